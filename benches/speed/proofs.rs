@@ -116,8 +116,8 @@ pub fn beside_spin(folder: &Path) {
     row("Spin on Sheaf's Promela of it, compiling included", &exported, &spin);
     row("The published squirrel, against that", &published, &exported);
 
-    let shooter = measure(folder, &[SHEAF, "verify", "shooter", "--spec", "engaging leads to an attack"]);
-    row("The shooter, and that engaging leads to an attack", &shooter, &spin);
+    let shooter = measure(folder, &[SHEAF, "verify", "shooter"]);
+    row("The shooter, and all its specs", &shooter, &spin);
     large_projects(folder, &spin);
 }
 
@@ -135,7 +135,7 @@ fn large_projects(folder: &Path, spin: &Measured) {
         names.push(name);
     }
     for name in names.iter().map(String::as_str) {
-        row(name, &measure(folder, &[SHEAF, "verify", name, "--seconds", "9"]), spin);
+        row(name, &measure(folder, &[SHEAF, "verify", name]), spin);
         if !name.starts_with("tangled") {
             row(&format!("{name}, counted too"), &measure(folder, &[SHEAF, "verify", name, "--count"]), spin);
         }

@@ -1,15 +1,16 @@
-//! The verifier's work on the current project, begun afresh after each edit.
+//! The verifier's work on the current project, taken up again after each edit.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::checked::Checked;
+use super::insights::{Insights, Saved};
 use super::job::{Job, Progress, Wake};
 use crate::editor::ModuleRef;
 use crate::module::{Module, versioned};
 use crate::text::Result;
-use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Finding, Judgement, Spec, Verdict, Verifiers};
-use crate::workspace::{DocumentKind, Workspace};
+use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Finding, Given, Judgement, Spec, Verdict, Verifiers};
+use crate::workspace::{DocumentKind, Workspace, specs};
 
 #[derive(Default)]
 pub struct Proofs {
@@ -24,6 +25,10 @@ pub struct Proofs {
     pub tally: Option<Tally>,
     pub specs: Vec<Entry>,
     pub is_stopped: bool,
+    /// They are worked out on request, and last until the NPC changes.
+    pub insights: Option<Insights>,
+    /// Present while they are wanted.
+    insights_for: Option<Saved>,
 }
 
 /// A finding, with all that is needed to show it after the project has changed.
@@ -57,12 +62,16 @@ pub struct Entry {
     pub judgement: Option<Result<Judgement>>,
     /// Before the last edit. It then keeps its row among the problems while it is checked again.
     was_amiss: bool,
+    /// On the same spec, before the last edit.
+    earlier: Option<Judgement>,
 }
 
 impl Entry {
     pub fn needs_attention(&self) -> bool {
         match &self.judgement {
-            Some(Ok(judgement)) => judgement.verdict != Verdict::Holds || !judgement.warnings.is_empty(),
+            Some(Ok(judgement)) => {
+                !matches!(judgement.verdict, Verdict::Holds | Verdict::Assumed) || !judgement.warnings.is_empty()
+            }
             Some(Err(_)) => true,
             None => self.was_amiss,
         }
@@ -78,7 +87,8 @@ impl Entry {
 
 enum Done {
     Survey { notices: Vec<Notice>, tally: Tally },
-    Spec { index: usize, judgement: Result<Judgement> },
+    Spec { index: usize, judgement: Box<Result<Judgement>> },
+    Insights(Option<Insights>),
 }
 
 /// What a job needs of the project.
@@ -86,6 +96,7 @@ enum Done {
 struct ProofInput {
     checked: Arc<Checked>,
     verifiers: Verifiers,
+    specs: Arc<[(String, Spec)]>,
 }
 
 fn within_budget<T>(progress: &Progress, work: impl FnOnce(&Budget) -> T) -> T {
@@ -132,17 +143,30 @@ impl ProofInput {
         Notice { finding, owner: linked.name.clone(), target: Some((target, linked.module.clone())) }
     }
 
-    fn judge(&mut self, index: usize, spec: &Spec, budget: &Budget) -> Done {
-        let judgement = self.verifiers.under(&spec.mask, budget).and_then(|verifier| verifier.judge(spec, budget));
-        Done::Spec { index, judgement }
+    fn judge(&mut self, index: usize, spec: &Spec, earlier: Option<&Judgement>, budget: &Budget) -> Done {
+        let given = Given { specs: &self.specs, earlier };
+        let judgement =
+            self.verifiers.under(&spec.mask, budget).and_then(|verifier| verifier.judge(spec, given, budget));
+        Done::Spec { index, judgement: Box::new(judgement) }
     }
 }
 
 impl Proofs {
     /// Also while its work waits for the project to be checked.
     pub fn is_busy(&self) -> bool {
-        let has_work = self.tally.is_none() || self.specs.iter().any(|entry| entry.judgement.is_none());
+        let has_work = self.tally.is_none()
+            || self.is_seeking_insights()
+            || self.specs.iter().any(|entry| entry.judgement.is_none());
         self.input.is_some() && has_work && !self.is_stopped
+    }
+
+    pub fn is_seeking_insights(&self) -> bool {
+        self.insights_for.is_some()
+    }
+
+    pub fn seek_insights(&mut self, workspace: &Workspace) {
+        self.insights_for = self.input.as_ref().map(|input| Saved::of(workspace, &input.checked.name));
+        self.is_stopped = false;
     }
 
     /// How far all the work has come.
@@ -150,18 +174,20 @@ impl Proofs {
         let judged = self.specs.iter().filter(|entry| entry.judgement.is_some()).count();
         let jobs_done = usize::from(self.tally.is_some()) + judged;
         let current = self.job.as_ref().map_or(0.0, Job::fraction);
-        (jobs_done as f32 + current) / (1 + self.specs.len()) as f32
+        (jobs_done as f32 + current) / (1 + self.specs.len() + usize::from(self.is_seeking_insights())) as f32
     }
 
     pub fn stop(&mut self) {
         self.job = None;
         self.is_stopped = true;
+        self.insights_for = None;
         if self.tally.is_none() {
             self.notices.clear();
         }
     }
 
-    /// Verdicts stay only if the NPC is just as it was, as after saving a spec or moving a state in its drawing.
+    /// Verdicts stay if the NPC is just as it was, as after saving a spec or moving a state in its drawing. After any
+    /// other edit, the verifier keeps the proofs that the edit cannot reach.
     pub(super) fn follow(&mut self, workspace: &Workspace, checked: &Arc<Checked>, revision: u64) {
         if self.revision == Some(revision) {
             return;
@@ -169,30 +195,40 @@ impl Proofs {
         let old = std::mem::take(self);
         let is_same_project = old.input.as_ref().is_some_and(|before| before.checked.name == checked.name);
         let is_same_npc = old.input.as_ref().is_some_and(|before| behave_alike(&before.checked, checked));
+        let specs: Arc<[_]> = specs::readable(workspace, &checked.name).into();
+        let assumptions =
+            |all: &[(String, Spec)]| Vec::from_iter(all.iter().filter(|(_, it)| it.claim.is_assumption()).cloned());
+        let is_same_game = old.input.as_ref().is_some_and(|before| assumptions(&before.specs) == assumptions(&specs));
         for (name, spec) in DocumentKind::Spec.read_all::<Spec>(workspace, &checked.name) {
             let was_amiss =
                 is_same_project && old.specs.iter().any(|entry| entry.name == name && entry.needs_attention());
             let judgement = match &spec {
-                Ok(spec) if is_same_npc => old.judgement_of(spec),
+                Ok(spec) if is_same_npc && is_same_game => old.entry_of(spec).and_then(|entry| entry.judgement.clone()),
                 Ok(_) => None,
                 Err(error) => Some(Err(error.clone())),
             };
-            self.specs.push(Entry { name, spec, judgement, was_amiss });
+            let before = spec.iter().find(|_| is_same_project).and_then(|spec| old.entry_of(spec));
+            let earlier =
+                before.and_then(|entry| entry.judgement.clone().and_then(Result::ok).or(entry.earlier.clone()));
+            self.specs.push(Entry { name, spec, judgement, was_amiss, earlier });
         }
         if is_same_project {
             self.notices = old.notices;
+        }
+        if is_same_npc && (old.insights.is_some() || old.insights_for.is_some()) {
+            self.insights = old.insights;
+            self.insights_for = Some(Saved::of(workspace, &checked.name));
         }
         let verifiers = match old.input {
             Some(before) if is_same_npc => before.verifiers,
             _ => checked.verifiers(),
         };
         self.revision = Some(revision);
-        self.input = Some(ProofInput { checked: checked.clone(), verifiers });
+        self.input = Some(ProofInput { checked: checked.clone(), verifiers, specs });
     }
 
-    fn judgement_of(&self, spec: &Spec) -> Option<Result<Judgement>> {
-        let entry = self.specs.iter().find(|entry| entry.spec.as_ref().is_ok_and(|other| other == spec))?;
-        entry.judgement.clone()
+    fn entry_of(&self, spec: &Spec) -> Option<&Entry> {
+        self.specs.iter().find(|entry| entry.spec.as_ref().is_ok_and(|other| other == spec))
     }
 
     /// Takes in what is finished, and starts what is next. A job that fails stops the work.
@@ -221,7 +257,11 @@ impl Proofs {
                 self.notices = notices;
                 self.tally = Some(tally);
             }
-            Done::Spec { index, judgement } => self.specs[index].judgement = Some(judgement),
+            Done::Spec { index, judgement } => self.specs[index].judgement = Some(*judgement),
+            Done::Insights(insights) => {
+                self.insights = insights;
+                self.insights_for = None;
+            }
         }
     }
 
@@ -235,10 +275,18 @@ impl Proofs {
         }
         // Those with no fairness are seldom slow, so they come first.
         let undecided = self.specs.iter().enumerate().filter(|(_, entry)| entry.judgement.is_none());
-        let (index, entry) = undecided.min_by_key(|(_, entry)| entry.count_of_fairness_conditions())?;
+        let Some((index, entry)) = undecided.min_by_key(|(_, entry)| entry.count_of_fairness_conditions()) else {
+            let saved = self.insights_for.clone()?;
+            return Some(Job::start(wake.clone(), move |progress| {
+                let find = |budget: &Budget| Insights::find(&input.checked, &mut input.verifiers, &saved, budget).ok();
+                let done = Done::Insights(within_budget(progress, find));
+                Ok((input, done))
+            }));
+        };
         let spec = entry.spec.clone().ok()?;
+        let earlier = entry.earlier.clone();
         Some(Job::start(wake.clone(), move |progress| {
-            let done = within_budget(progress, |budget| input.judge(index, &spec, budget));
+            let done = within_budget(progress, |budget| input.judge(index, &spec, earlier.as_ref(), budget));
             Ok((input, done))
         }))
     }

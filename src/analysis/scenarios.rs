@@ -3,6 +3,7 @@
 use super::checked::Checked;
 use crate::simulate::{Cue, Run, Scenario};
 use crate::text::{Diagnostic, Result};
+use crate::verify::check_demands;
 use crate::workspace::scenarios::ScenarioFile;
 
 pub enum Ending {
@@ -16,7 +17,11 @@ pub enum Ending {
 
 /// Under the scenario's own mask, whichever the project was checked under.
 pub fn test_scenario(checked: &Checked, scenario: &Scenario) -> Ending {
-    match scenario.run(&checked.project, &checked.program.game) {
+    let mut run = scenario.run(&checked.project, &checked.program.game);
+    if let Ok(run) = &mut run {
+        check_demands(run);
+    }
+    match run {
         Err(error) => Ending::CannotRun(error),
         Ok(run) if !run.failures.is_empty() => Ending::Failed(Box::new(run)),
         Ok(run) if run.cues.iter().any(Cue::is_expectation) => Ending::Passed,

@@ -64,8 +64,10 @@ codes::problem_codes! {
         TrapState = "trap-state",
         DeadTransition = "dead-transition",
         DeadOutput = "dead-output",
+        OutOfRange = "out-of-range",
         Runaway = "runaway",
         PossibleRunaway = "possible-runaway",
+        Race = "race",
         Undecided = "undecided",
         // By judging a project's specs and playing its scenarios.
         Spec = "spec",

@@ -7,8 +7,8 @@ use super::grammar::Action;
 use super::opening::{self, extent, open};
 use super::output::{Status, tell};
 use super::{
-    chart, check, compose, diff, edit, export, import, inspect, mask, populate, simulate, spec, survey, test, trial,
-    update, verify,
+    chart, check, compose, diff, edit, export, import, inspect, mask, populate, simulate, spec, suggest, survey, test,
+    trial, update, verify,
 };
 use crate::editor::Command;
 use crate::text::Result;
@@ -32,7 +32,9 @@ pub fn perform(action: Action, root: &Path) -> Result<Status> {
         Action::Export(export) => return export::run(&mut in_project(&export.npc.project)?, &export),
         Action::Simulate(simulate) => return simulate::run(&mut in_project(&simulate.npc.project)?, &simulate),
         Action::Verify(verify) => return verify::run(&mut in_project(&verify.npc.project)?, &verify),
-        Action::Spec(spec) => spec::run(&mut editor()?, spec)?,
+        Action::Spec(spec) => spec::run(&mut editor()?, *spec)?,
+        Action::Suggest(asked) => return suggest::suggest(&mut in_project(&asked.npc.project)?, &asked),
+        Action::Cover(cover) => return suggest::cover(&mut in_project(&cover.npc.project)?, &cover),
         Action::Test(test) => return Ok(test::run(&open(root, extent(&test.project))?, &test)),
         Action::Populate(populate) => return populate::run(whole()?.workspace(), &populate),
         Action::Recipe(recipe) => populate::change(&mut editor()?, &recipe)?,

@@ -16,6 +16,7 @@ use super::mask::Mask;
 use super::populate::{Populate, RecipeCommand};
 use super::simulate::Simulate;
 use super::spec::SpecCommand;
+use super::suggest::{Cover, Suggest};
 use super::test::Test;
 use super::trial::{Steer, TrialCommand};
 use super::update::Update;
@@ -78,7 +79,11 @@ pub enum Action {
     /// Find what an NPC can never do, and prove or refute its specs
     Verify(Verify),
     /// List a project's specs, or save or delete one
-    Spec(SpecCommand),
+    Spec(Box<SpecCommand>),
+    /// Offer specs that hold or nearly do, and look for races
+    Suggest(Suggest),
+    /// List the transitions that no saved scenario takes, or write scenarios that do
+    Cover(Cover),
     /// Run the saved scenarios and specs of a project, or of every project
     Test(Test),
     /// List a project's behaviour masks, or make, change or delete one

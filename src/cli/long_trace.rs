@@ -8,6 +8,7 @@ use crate::analysis::Checked;
 use crate::engine::Machine;
 use crate::simulate::{Cue, GameTrace, Run};
 use crate::text::{Place, Result, Source};
+use crate::verify::Watchman;
 
 /// A trace with more is long.
 pub const MOST_CUES_AT_ONCE: usize = 1000;
@@ -15,6 +16,7 @@ pub const MOST_CUES_AT_ONCE: usize = 1000;
 pub struct Replay<'a> {
     checked: &'a Checked,
     machine: Arc<Machine>,
+    watchman: &'a mut Watchman,
     as_json: bool,
     is_explained: bool,
     run: Option<Run>,
@@ -24,8 +26,23 @@ pub struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(checked: &'a Checked, machine: Arc<Machine>, as_json: bool, is_explained: bool) -> Self {
-        Self { checked, machine, as_json, is_explained, run: None, failures: Vec::new(), status: Status::Fine }
+    pub fn new(
+        checked: &'a Checked,
+        machine: Arc<Machine>,
+        watchman: &'a mut Watchman,
+        as_json: bool,
+        is_explained: bool,
+    ) -> Self {
+        Self {
+            checked,
+            machine,
+            watchman,
+            as_json,
+            is_explained,
+            run: None,
+            failures: Vec::new(),
+            status: Status::Fine,
+        }
     }
 
     /// `later_cues` come from the flags.
@@ -57,6 +74,7 @@ impl<'a> Replay<'a> {
             }
             None => self.run.insert(Run::new(self.machine.clone(), cues)),
         };
+        self.watchman.follow(run, first_new_step);
         for (index, step) in run.steps.iter().enumerate().skip(first_new_step) {
             if self.as_json {
                 show(&format!("{}{}", if index == 0 { "" } else { "," }, step_json(run, step)));

@@ -26,6 +26,7 @@ mod progress;
 mod run_report;
 mod simulate;
 mod spec;
+mod suggest;
 mod survey;
 mod test;
 mod trial;

@@ -16,8 +16,9 @@ use crate::editor::{Command, Editor};
 use crate::engine::Machine;
 use crate::simulate::{Cue, Expected, Run, Scenario};
 use crate::text::{Place, Result, refuse};
+use crate::verify::{Watchman, check_demands};
 use crate::workspace::scenarios::{self, ScenarioFile};
-use crate::workspace::{DocumentKind, Workspace};
+use crate::workspace::{DocumentKind, Workspace, specs};
 
 #[derive(Args)]
 pub struct Simulate {
@@ -57,11 +58,16 @@ pub fn run(editor: &mut Editor, simulate: &Simulate) -> Result<Status> {
         tell(&format!("warning: {warning}"));
     }
     let cues = all_cues(&machine, &file.scenario, &simulate.flags)?;
+    let specs = if file.is_from_a_game() { specs::readable(workspace, project) } else { Vec::new() };
+    let mut watchman = Watchman::new(&specs, &machine);
     if let Some(trace) = &file.long_trace {
         let later_cues = cues[file.scenario.steps.len()..].to_vec();
-        return long_trace::Replay::new(&checked, machine, simulate.json, simulate.explain).of(trace, later_cues);
+        let replay = long_trace::Replay::new(&checked, machine, &mut watchman, simulate.json, simulate.explain);
+        return Ok(replay.of(trace, later_cues)?.max(tell_breaches(&watchman)));
     }
-    let run = Run::new(machine, cues);
+    let mut run = Run::new(machine, cues);
+    check_demands(&mut run);
+    watchman.follow(&run, 0);
     refuse_failed_answers(&run, &file.places)?;
     if simulate.json {
         show_json(&run_json(&run));
@@ -71,7 +77,7 @@ pub fn run(editor: &mut Editor, simulate: &Simulate) -> Result<Status> {
         }
         show_settled(&run);
     }
-    let status = tell_failures(&run, &file.places);
+    let status = tell_failures(&run, &file.places).max(tell_breaches(&watchman));
     if let Some(name) = &simulate.save {
         if !run.failures.is_empty() {
             refuse!("The run was not saved, since it would fail as a scenario.");
@@ -86,6 +92,14 @@ pub fn run(editor: &mut Editor, simulate: &Simulate) -> Result<Status> {
         apply(editor, &save)?;
     }
     Ok(status)
+}
+
+fn tell_breaches(watchman: &Watchman) -> Status {
+    let breaches = watchman.breaches();
+    for breach in &breaches {
+        tell(&format!("error: {breach}"));
+    }
+    if breaches.is_empty() { Status::Fine } else { Status::ProjectErrors }
 }
 
 /// `path` is a file's, or else the name of one of the project's scenarios.

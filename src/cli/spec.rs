@@ -11,11 +11,27 @@ use crate::text::{Result, refuse};
 use crate::verify::{Claim, Spec};
 use crate::workspace::{DocumentKind, Workspace};
 
-const CLAIM_FLAGS: [&str; 7] = ["never", "always", "whenever", "holding", "reach", "formula", "delete"];
+const CLAIM_FLAGS: [&str; 12] = [
+    "never",
+    "always",
+    "whenever",
+    "once",
+    "condition",
+    "holding",
+    "reach",
+    "longest",
+    "most",
+    "after",
+    "formula",
+    "delete",
+];
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("claim").requires("name").args(CLAIM_FLAGS)))]
-#[command(group(ArgGroup::new("response").requires("whenever").args(["then", "eventually"])))]
+#[command(group(ArgGroup::new("response").args(["then", "eventually"])))]
+#[command(group(ArgGroup::new("cause").args(["whenever", "once"])))]
+#[command(group(ArgGroup::new("pace").args(["at_most_once_in", "stays"])))]
+#[command(group(ArgGroup::new("deadline").args(["then", "comes"])))]
 pub struct SpecCommand {
     #[arg(value_parser = name)]
     project: String,
@@ -34,12 +50,42 @@ pub struct SpecCommand {
     /// Each time this is true, --then or --eventually follows
     #[arg(long, value_name = "CONDITION", requires = "response")]
     whenever: Option<String>,
-    /// This follows before the NPC settles
-    #[arg(long, value_name = "CONDITION")]
+    /// This follows before the NPC settles, or --within a time
+    #[arg(long, value_name = "CONDITION", requires = "whenever")]
     then: Option<String>,
+    /// The time that --then or --comes may take, such as 5s
+    #[arg(long, value_name = "TIME", requires = "deadline")]
+    within: Option<String>,
     /// This follows at some time
-    #[arg(long, value_name = "CONDITION")]
+    #[arg(long, value_name = "CONDITION", requires = "cause")]
     eventually: Option<String>,
+    /// Once this has stopped happening for good, --eventually follows
+    #[arg(long = "once-stopped", value_name = "CONDITION", requires = "eventually")]
+    once: Option<String>,
+    /// What --at-most-once-in or --stays is about
+    #[arg(long = "that", value_name = "CONDITION", requires = "pace")]
+    condition: Option<String>,
+    /// So long passes before --that happens again
+    #[arg(long, value_name = "TIME", requires = "condition")]
+    at_most_once_in: Option<String>,
+    /// Once true, --that stays true for so long at least
+    #[arg(long, value_name = "TIME", requires = "condition")]
+    stays: Option<String>,
+    /// Ask for the longest time from this to --to
+    #[arg(long = "longest-from", value_name = "CONDITION", requires = "to")]
+    longest: Option<String>,
+    /// What ends the time of --longest-from
+    #[arg(long, value_name = "CONDITION", requires = "longest")]
+    to: Option<String>,
+    /// Ask for the most that this variable reaches
+    #[arg(long, value_name = "INSTANCE.VARIABLE")]
+    most: Option<String>,
+    /// Assume that after this, the game's event --comes --within a time
+    #[arg(long = "assume-after", value_name = "CONDITION", requires = "comes")]
+    after: Option<String>,
+    /// The game event that --assume-after is answered with
+    #[arg(long, value_name = "EVENT", requires_all = ["after", "within"], value_parser = name)]
+    comes: Option<String>,
     /// This is true from the start, up to --until
     #[arg(long, value_name = "CONDITION", requires = "until")]
     holding: Option<String>,
@@ -52,7 +98,7 @@ pub struct SpecCommand {
     /// A formula of LTL
     #[arg(long)]
     formula: Option<String>,
-    /// This game event or timer comes if it stays possible. `*` means all
+    /// This game event comes if it stays possible. `*` means all
     #[arg(long, value_name = "EVENT", requires = "name", value_parser = name)]
     fair: Vec<String>,
     /// The spec is about the NPC under this behaviour mask
@@ -81,14 +127,26 @@ impl SpecCommand {
             });
         }
         if let (Some(trigger), Some(response)) = (&self.whenever, &self.then) {
-            claims.push(Claim::BeforeSettling(trigger.clone(), response.clone()));
+            claims.push(match &self.within {
+                Some(time) => Claim::Within(trigger.clone(), response.clone(), time.clone()),
+                None => Claim::BeforeSettling(trigger.clone(), response.clone()),
+            });
         }
-        if let (Some(trigger), Some(response)) = (&self.whenever, &self.eventually) {
-            claims.push(Claim::Eventually(trigger.clone(), response.clone()));
+        let pairs: [(_, _, fn(_, _) -> _); 6] = [
+            (&self.whenever, &self.eventually, Claim::Eventually),
+            (&self.once, &self.eventually, Claim::OnceStopped),
+            (&self.holding, &self.until, Claim::Until),
+            (&self.condition, &self.at_most_once_in, Claim::AtMostOnce),
+            (&self.condition, &self.stays, Claim::Stays),
+            (&self.longest, &self.to, Claim::LongestTime),
+        ];
+        for (first, second, make) in pairs {
+            claims.extend(first.clone().zip(second.clone()).map(|(first, second)| make(first, second)));
         }
-        if let (Some(holding), Some(until)) = (&self.holding, &self.until) {
-            claims.push(Claim::Until(holding.clone(), until.clone()));
+        if let (Some(trigger), Some(event), Some(time)) = (&self.after, &self.comes, &self.within) {
+            claims.push(Claim::Assume(trigger.clone(), event.clone(), time.clone()));
         }
+        claims.extend(self.most.clone().map(Claim::Most));
         if let Some(condition) = &self.reach {
             claims.push(Claim::CanReach(condition.clone()));
         }

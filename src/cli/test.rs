@@ -130,7 +130,7 @@ impl Tester<'_> {
 
     fn judge_specs(&mut self, checked: &Checked) -> Status {
         let project = &checked.name;
-        let mut bench = Bench::new(checked, self.test.limits);
+        let mut bench = Bench::new(self.workspace, checked, self.test.limits);
         let mut worst = Status::Fine;
         for (name, spec) in DocumentKind::Spec.read_all(self.workspace, project) {
             let outcome = bench.judge(Some(name), spec);
@@ -141,7 +141,9 @@ impl Tester<'_> {
             } else {
                 show(&outcome.text(&format!("{project}: "), false));
             }
-            self.spec_statuses.push(outcome.status());
+            if !outcome.is_assumption() {
+                self.spec_statuses.push(outcome.status());
+            }
             worst = worst.max(outcome.status());
         }
         worst

@@ -15,8 +15,8 @@ use crate::analysis::{Checked, Scope};
 use crate::editor::{Command, Editor};
 use crate::engine::Machine;
 use crate::text::{Result, names, refuse};
-use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Judgement, Spec, Verifier, Verifiers};
-use crate::workspace::{DocumentKind, Workspace};
+use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Given, Judgement, Spec, Verifier, Verifiers};
+use crate::workspace::{DocumentKind, Workspace, specs};
 
 #[derive(Args)]
 pub struct Verify {
@@ -25,7 +25,7 @@ pub struct Verify {
     /// Check this formula, or the saved spec of this name [default: every saved spec]
     #[arg(long = "spec", value_name = "FORMULA")]
     specs: Vec<String>,
-    /// For the formulas: this game event or timer comes if it stays possible. `*` means all
+    /// For the formulas: this game event comes if it stays possible. `*` means all
     #[arg(long, value_name = "EVENT", requires = "specs")]
     fair: Vec<String>,
     /// Count the settled states, even where that takes longer than the verdicts
@@ -66,11 +66,17 @@ pub struct Bench<'a> {
     project: &'a str,
     limits: Limits,
     verifiers: Verifiers,
+    specs: Vec<(String, Spec)>,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(checked: &'a Checked, limits: Limits) -> Self {
-        Self { project: &checked.name, limits, verifiers: checked.verifiers() }
+    pub fn new(workspace: &Workspace, checked: &'a Checked, limits: Limits) -> Self {
+        Self {
+            project: &checked.name,
+            limits,
+            verifiers: checked.verifiers(),
+            specs: specs::readable(workspace, &checked.name),
+        }
     }
 
     fn verifier(&mut self, mask: &Option<String>) -> Result<Arc<Verifier>> {
@@ -87,7 +93,7 @@ impl<'a> Bench<'a> {
 
     fn judgement(&mut self, title: &str, spec: &Spec) -> Result<Judgement> {
         let verifier = self.verifier(&spec.mask)?;
-        self.limits.spend(title, |budget| verifier.judge(spec, budget))
+        self.limits.spend(title, |budget| verifier.judge(spec, Given { specs: &self.specs, earlier: None }, budget))
     }
 }
 
@@ -141,7 +147,7 @@ pub fn run(editor: &mut Editor, verify: &Verify) -> Result<Status> {
     let Some(machine) = checked.machine_to_run() else { return Ok(Status::ProjectErrors) };
     let specs = verify.chosen_specs(workspace, &machine)?;
 
-    let mut bench = Bench::new(&checked, verify.limits);
+    let mut bench = Bench::new(workspace, &checked, verify.limits);
     let verifier = bench.verifier(mask)?;
     let mut outcomes = Vec::new();
     for (name, spec) in specs {

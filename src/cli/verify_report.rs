@@ -8,11 +8,11 @@ use super::output::Status;
 use crate::analysis::Checked;
 use crate::check::{ProblemCode, Severity};
 use crate::engine::StateId;
-use crate::simulate::Scenario;
-use crate::text::{Result, count, with_commas};
+use crate::simulate::{Cue, Scenario};
+use crate::text::{Result, count, list, with_commas};
 use crate::verify::{
-    Assumed, Decided, Finding, Judgement, Line, Reach, Route, Spec, Step, Trace, Undecided, Verdict, Verifier,
-    assumptions,
+    Assumed, Decided, Finding, Judgement, Line, Parameters, Reach, Route, Spec, Step, Trace, Undecided, Verdict,
+    Verifier, assumptions, free_questions,
 };
 
 pub struct Outcome {
@@ -32,9 +32,9 @@ pub struct Report<'a> {
     count: Option<Decided<u128>>,
 }
 
-fn trace_text(trace: &Trace) -> String {
+pub fn trace_text(trace: &Trace) -> String {
     let mut text: String = trace.lines().iter().map(line_text).collect();
-    if let Some(advice) = trace.advice() {
+    if let Some(advice) = &trace.advice {
         text += &format!("         help: {advice}\n");
     }
     text
@@ -46,13 +46,13 @@ fn line_text(line: &Line) -> String {
         None => String::new(),
     };
     let mut text = format!("    {number:>4} {}\n", line.text);
-    for assumption in &line.assumptions {
-        text += &format!("           assuming {assumption}\n");
+    for note in &line.notes {
+        text += &format!("           {note}\n");
     }
     text
 }
 
-fn add_trace_json(entry: &mut Json, trace: Option<&Trace>) {
+pub fn add_trace_json(entry: &mut Json, trace: Option<&Trace>) {
     let Some(trace) = trace else {
         entry["trace"] = json!([]);
         entry["steps"] = json!([]);
@@ -66,11 +66,34 @@ fn add_trace_json(entry: &mut Json, trace: Option<&Trace>) {
 
 fn step_json(step: &Step) -> Json {
     let mut assumed = Vec::new();
-    for Assumed { instance, assumption, outcome } in &step.assumptions {
+    for Assumed { instance, assumption, outcome, .. } in &step.assumptions {
         assumed.push(json!({"instance": instance, "condition": assumption, "outcome": outcome}));
     }
     let (kind, event) = step.kind_and_event();
-    json!({"kind": kind, "event": event, "assumed": assumed})
+    let mut entry = json!({"kind": kind, "event": event, "assumed": assumed});
+    match &step.cue {
+        Cue::SendWith(_, payload) => entry["payload"] = json!(payload),
+        Cue::Wait(time) => {
+            entry["wait_ms"] = json!(time.milliseconds());
+            entry["timers"] =
+                step.fired.iter().map(|(instance, event)| json!({"instance": instance, "event": event})).collect();
+        }
+        _ => {}
+    }
+    let mut answers = Vec::new();
+    for answer in &step.answers {
+        match answer {
+            Cue::Set(instance, question, value) => {
+                answers.push(json!({"instance": instance, "question": question, "value": value}))
+            }
+            Cue::Carries(event, payload) => answers.push(json!({"event": event, "value": payload})),
+            _ => {}
+        }
+    }
+    if !answers.is_empty() {
+        entry["answers"] = answers.into();
+    }
+    entry
 }
 
 pub fn spec_summary(statuses: &[Status]) -> String {
@@ -81,9 +104,14 @@ pub fn spec_summary(statuses: &[Status]) -> String {
 }
 
 impl Outcome {
+    /// One that can be read. It is not counted among the specs.
+    pub fn is_assumption(&self) -> bool {
+        self.judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::Assumed)
+    }
+
     pub fn status(&self) -> Status {
         match self.judgement.as_ref().map(|judgement| &judgement.verdict) {
-            Ok(Verdict::Holds) => Status::Fine,
+            Ok(Verdict::Holds | Verdict::Assumed) => Status::Fine,
             Ok(Verdict::Unknown(_)) => Status::Unknown,
             Err(_) if self.spec.is_none() || self.name.is_none() => Status::BadInput,
             Ok(Verdict::Violated) | Err(_) => Status::ProjectErrors,
@@ -94,7 +122,10 @@ impl Outcome {
     pub fn text(&self, prefix: &str, is_full: bool) -> String {
         let sentence = self.spec.as_ref().map(Spec::words).unwrap_or_default();
         let word = match self.judgement.as_ref().map(|judgement| &judgement.verdict) {
-            Ok(Verdict::Holds) => "holds".to_owned(),
+            Ok(Verdict::Holds) if self.spec.as_ref().is_some_and(|spec| spec.claim.is_question()) => {
+                "answer".to_owned()
+            }
+            Ok(verdict @ (Verdict::Holds | Verdict::Assumed)) => verdict.word().to_owned(),
             Ok(verdict) => verdict.word().to_uppercase(),
             Err(_) => "BROKEN".to_owned(),
         };
@@ -104,7 +135,11 @@ impl Outcome {
             text += &format!("        {sentence}\n");
         }
         match &self.judgement {
-            Ok(Judgement { verdict, trace, warnings, .. }) => {
+            Ok(judgement @ Judgement { verdict, trace, warnings, answer, .. }) => {
+                let conditions = if is_full { judgement.conditions() } else { None };
+                for sentence in answer.iter().map(|answer| &answer.words).chain(&conditions) {
+                    text += &format!("        {sentence}\n");
+                }
                 if let Verdict::Unknown(reason) = verdict {
                     text += &format!("        {reason}\n");
                 }
@@ -123,7 +158,14 @@ impl Outcome {
     pub fn json(&self) -> Json {
         let mut entry = json!({"name": self.name, "sentence": self.spec.as_ref().map(Spec::words), "vacuous": false});
         match &self.judgement {
-            Ok(Judgement { formula, verdict, trace, is_vacuous, warnings }) => {
+            Ok(Judgement {
+                formula, verdict, trace, is_vacuous, warnings, answer, parameters, assumptions, ..
+            }) => {
+                entry["answer"] = json!(answer.as_ref().map(|answer| &answer.words));
+                entry["number"] = json!(answer.as_ref().and_then(|answer| answer.number));
+                entry["any_parameters"] = json!(*parameters == Parameters::Any);
+                entry["parameters"] = json!(if let Parameters::While(values) = parameters { &values[..] } else { &[] });
+                entry["assumes"] = json!(assumptions);
                 add_trace_json(&mut entry, trace.as_ref());
                 entry["formula"] = json!(formula);
                 entry["verdict"] = json!(verdict.word());
@@ -145,8 +187,8 @@ impl Outcome {
 
     fn counterexample(&self) -> Option<Scenario> {
         let spec = self.spec.as_ref()?;
-        let Ok(Judgement { verdict: Verdict::Violated, trace: Some(trace), .. }) = &self.judgement else { return None };
-        Some(trace.scenario(format!("A counterexample to: {}", spec.words()), spec.mask.clone()))
+        let judgement = self.judgement.as_ref().ok()?;
+        if judgement.verdict == Verdict::Violated { judgement.scenario(spec) } else { None }
     }
 }
 
@@ -214,6 +256,7 @@ impl<'a> Report<'a> {
         for assumption in assumptions(&self.verifier.model.machine) {
             text += &format!("  {assumption}\n");
         }
+        text += &self.free_text();
         text += &format!("\n{}", self.state_summary());
         match &self.count {
             Some(Ok(number)) => {
@@ -222,11 +265,24 @@ impl<'a> Report<'a> {
             Some(Err(Undecided(reason))) => text += &format!("\nThe settled states were not counted. {reason}"),
             None => {}
         }
-        if !self.outcomes.is_empty() {
-            let statuses: Vec<_> = self.outcomes.iter().map(Outcome::status).collect();
+        let statuses = Vec::from_iter(self.outcomes.iter().filter(|it| !it.is_assumption()).map(Outcome::status));
+        if !statuses.is_empty() {
             text += &format!("\n{}", spec_summary(&statuses));
         }
         text
+    }
+
+    fn free_text(&self) -> String {
+        const SHOWN: usize = 8;
+        let free = free_questions(&self.verifier.model.machine);
+        if free.is_empty() {
+            return String::new();
+        }
+        let mut items = Vec::from_iter(free.iter().take(SHOWN).map(|question| format!("`{question}`")));
+        if free.len() > SHOWN {
+            items.push(format!("{} more, which `--json` lists", free.len() - SHOWN));
+        }
+        format!("  What stays free: {}.\n", list(items))
     }
 
     fn state_summary(&self) -> String {
@@ -243,6 +299,7 @@ impl<'a> Report<'a> {
             "specs": Json::from_iter(self.outcomes.iter().map(Outcome::json)),
             "findings": Json::from_iter(self.findings.iter().map(|finding| self.finding_json(finding))),
             "assumptions": assumptions(&self.verifier.model.machine),
+            "free": free_questions(&self.verifier.model.machine),
         });
         if let Some(Ok(number)) = self.count {
             report["settled_states"] = match u64::try_from(number) {

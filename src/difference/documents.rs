@@ -6,7 +6,7 @@ use super::{Section, modules};
 use crate::analysis::Checked;
 use crate::populate::Recipe;
 use crate::simulate::{Names, Renaming, Scenario};
-use crate::verify::Spec;
+use crate::verify::{Spec, renamed_cue};
 use crate::workspace::{DocumentKind, Unit, Workspace};
 
 type Version<'a> = (&'a Workspace, &'a Checked);
@@ -17,7 +17,7 @@ pub fn compare(section: &mut Section, (old, before): Version, (new, after): Vers
     let documents = Documents { old, new, project: &after.name };
     let mut unchanged = documents.that_follow(DocumentKind::Spec, |spec: &mut Spec| *spec = spec.after(&renaming));
     unchanged.extend(documents.that_follow(DocumentKind::Scenario, |scenario: &mut Scenario| {
-        scenario.steps = scenario.steps.iter().map(|cue| renaming.applied_to(cue)).collect();
+        scenario.steps = scenario.steps.iter().map(|cue| renamed_cue(cue, &renaming)).collect();
     }));
     unchanged.extend(documents.that_follow(DocumentKind::Recipe, |recipe: &mut Recipe| {
         recipe.follow(&for_recipes, |module| new.module(module).ok());

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Section, Topic};
 use crate::analysis::{Checked, Ending, test_scenario};
 use crate::check::Problem;
-use crate::verify::{Budget, Spec, Verdict};
-use crate::workspace::{DocumentKind, Workspace, scenarios};
+use crate::verify::{Budget, Given, Spec, Verdict};
+use crate::workspace::{DocumentKind, Workspace, scenarios, specs};
 
 pub struct Verdicts {
     /// By "The spec `flees`".
-    of_documents: BTreeMap<String, &'static str>,
+    of_documents: BTreeMap<String, String>,
     /// What the verifier finds without being asked, such as a state that is never reached.
     findings: BTreeSet<String>,
 }
@@ -23,18 +23,23 @@ pub fn of(workspace: &Workspace, checked: &Checked, budget: &Budget) -> Verdicts
             Ok(Ending::Failed(_)) => "failing",
             Ok(Ending::CannotRun(_)) | Err(_) => "impossible to run",
         };
-        of_documents.insert(format!("The scenario `{name}`"), words);
+        of_documents.insert(format!("The scenario `{name}`"), words.to_owned());
     }
     let mut verifiers = checked.verifiers();
+    let given = Given { specs: &specs::readable(workspace, &checked.name), earlier: None };
     for (name, spec) in DocumentKind::Spec.read_all::<Spec>(workspace, &checked.name) {
-        let judgement = spec.and_then(|spec| verifiers.under(&spec.mask, budget)?.judge(&spec, &budget.renewed()));
+        let judgement =
+            spec.and_then(|spec| verifiers.under(&spec.mask, budget)?.judge(&spec, given, &budget.renewed()));
+        let answer = judgement.iter().flat_map(|judgement| &judgement.answer).next();
+        let answer = answer.map(|answer| format!("answered “{}”", answer.words.trim_end_matches('.')));
         let words = match judgement.map(|judgement| judgement.verdict) {
-            Ok(Verdict::Holds) => "proved",
+            Ok(Verdict::Holds) => answer.as_deref().unwrap_or("proved"),
+            Ok(Verdict::Assumed) => "assumed",
             Ok(Verdict::Violated) => "violated",
             Ok(Verdict::Unknown(_)) => "unknown",
             Err(_) => "impossible to check",
         };
-        of_documents.insert(format!("The spec `{name}`"), words);
+        of_documents.insert(format!("The spec `{name}`"), words.to_owned());
     }
     let mut findings = BTreeSet::new();
     if let Ok(verifier) = verifiers.under(&None, budget) {

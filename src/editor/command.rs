@@ -148,6 +148,12 @@ pub enum Command {
         scenario: Scenario,
         replaces: bool,
     },
+    /// Each gets a free name that begins with this one.
+    AddScenarios {
+        project: String,
+        name: String,
+        scenarios: Vec<Scenario>,
+    },
     /// It takes the place of the one called `replaced`.
     SaveSpec {
         project: String,

@@ -7,8 +7,10 @@ use super::outcome::Outcome;
 use crate::populate::{Change, Recipe};
 use crate::project::Project;
 use crate::simulate::{Names, Renaming, Scenario};
+use crate::text::count;
 use crate::text::{Files, Result, list, names, quoted_list};
-use crate::verify::Spec;
+use crate::verify::{Spec, renamed_cue};
+use crate::workspace::specs;
 use crate::workspace::{Changes, DocumentKind, format, recipes, scenarios, trash};
 
 /// The tidy name, if it is free or `replaced` has it. What it replaces goes to the trash.
@@ -40,6 +42,19 @@ pub fn save_scenario(
     let name = make_room(changes, DocumentKind::Scenario, project, name, replaced.as_deref())?;
     scenarios::put(changes, project, &name, scenario);
     Ok(Outcome::new(format!("save the scenario {name}")))
+}
+
+pub fn add_scenarios(changes: &mut Changes, project: &str, name: &str, added: &[Scenario]) -> Result<Outcome> {
+    changes.workspace.project(project)?;
+    let taken = Vec::from_iter(
+        DocumentKind::Scenario.names(changes.workspace, project).iter().map(|it| names::collision_key(it)),
+    );
+    let free =
+        (1..).map(|number| format!("{name} {number:03}")).filter(|it| !taken.contains(&names::collision_key(it)));
+    for (scenario, name) in added.iter().zip(free) {
+        scenarios::put(changes, project, &name, scenario);
+    }
+    Ok(Outcome::new(format!("add {}", count(added.len(), "scenario"))))
 }
 
 pub fn save_spec(
@@ -136,11 +151,7 @@ fn keep_in_trash(changes: &mut Changes, kind: DocumentKind, project: &str, name:
 
 /// Those that can be read.
 pub fn specs_of(changes: &Changes, project: &str) -> Vec<(String, Spec)> {
-    DocumentKind::Spec
-        .read_all(changes.workspace, project)
-        .into_iter()
-        .filter_map(|(name, spec)| Some((name, spec.ok()?)))
-        .collect()
+    specs::readable(changes.workspace, project)
 }
 
 /// Makes what a command renames in a project the same undo step as renaming it in the scenarios, specs and recipes.
@@ -174,7 +185,7 @@ fn lost_state_warnings(changes: &Changes, project: &str, renaming: &Renaming) ->
         let probe = Renaming::probe_for_state(instance, id);
         let mut users = Vec::new();
         for (name, file) in &scenarios {
-            if file.as_ref().is_ok_and(|file| file.scenario.steps.iter().any(|cue| probe.applied_to(cue) != *cue)) {
+            if file.as_ref().is_ok_and(|file| file.scenario.steps.iter().any(|cue| renamed_cue(cue, &probe) != *cue)) {
                 users.push(format!("the scenario `{name}`"));
             }
         }

@@ -48,6 +48,7 @@ pub fn units_to_refresh(command: &Command, workspace: &Workspace) -> Vec<Unit> {
         | Command::Edit { project, .. }
         | Command::EditMany { project, .. }
         | Command::SaveScenario { project, .. }
+        | Command::AddScenarios { project, .. }
         | Command::SaveSpec { project, .. }
         | Command::SaveRecipe { project, .. }
         | Command::ReviseRecipe { project, .. }
@@ -104,6 +105,9 @@ pub fn plan(command: &Command, changes: &mut Changes) -> Result<Outcome> {
         Command::DescribeGame { name, choices } => describe_game(changes, name, choices),
         Command::SaveScenario { project, name, scenario, replaces } => {
             documents::save_scenario(changes, project, name, scenario, *replaces)
+        }
+        Command::AddScenarios { project, name, scenarios } => {
+            documents::add_scenarios(changes, project, name, scenarios)
         }
         Command::SaveSpec { project, name, spec, replaced } => {
             documents::save_spec(changes, project, name, spec, replaced.as_deref())

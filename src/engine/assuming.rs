@@ -2,10 +2,11 @@
 
 use super::code::{Action, Block, Code, Loop, Statement};
 use super::events::{EventId, Message};
-use super::host::{Host, Note};
+use super::host::{Datum, Host, Note};
 use super::question::QuestionKind;
 use super::turn::Turn;
 use super::uncertainty::{LAPS_TRIED, Uncertainty};
+use super::vague::{Interval, Vague};
 use crate::expr::{Fault, Operator, Value};
 
 impl<H: Host> Turn<'_, H> {
@@ -39,8 +40,11 @@ impl<H: Host> Turn<'_, H> {
             Action::Send { .. } | Action::Cancel { .. } | Action::Abandon | Action::Start(_) | Action::Stop { .. } => {
                 true
             }
-            Action::Assign { value, .. } | Action::Evaluate(value) | Action::Log { value, .. } => self.matters(value),
-            Action::ForEach(each) => self.matters(&each.list) || self.any_matters(&each.body),
+            Action::Assign { variable, value } => self.knows(Datum::Variable(*variable)) || self.matters(value),
+            Action::Evaluate(value) | Action::Log { value, .. } => self.matters(value),
+            Action::ForEach(each) => {
+                self.matters(&each.list) || self.knows(Datum::Variable(each.item)) || self.any_matters(&each.body)
+            }
             Action::Try(first, otherwise) => self.any_matters(first) || self.any_matters(otherwise),
             Action::If(branches) => self.branches_matter(branches),
         })
@@ -50,7 +54,7 @@ impl<H: Host> Turn<'_, H> {
         branches.iter().any(|(condition, block)| self.matters(condition) || self.any_matters(block))
     }
 
-    /// The truth of a condition. `In()` is exact, and each free part is assumed on its own.
+    /// The truth of a condition. Each vague part that may go either way is assumed on its own.
     pub(super) fn decide(&mut self, code: &Code, current: &Message) -> Result<bool, Fault> {
         match code {
             Code::Settable(question, inner) if self.machine.questions[*question].kind == QuestionKind::WorkedOut => {
@@ -74,49 +78,76 @@ impl<H: Host> Turn<'_, H> {
             }
             _ => {
                 let value = self.evaluate(code, current)?;
-                if code.is_free()
-                    && let Some(assumed) = self.host.assume(self.instance, Uncertainty::IsTrue(code))
+                if self.is_vague(code, current)
+                    && let Some(truth) =
+                        self.estimated_truth(code, current).or_else(|| self.assume_truth(code, current))
                 {
-                    return Ok(assumed);
+                    return Ok(truth);
                 }
                 Ok(self.dialect().is_true(&value))
             }
         }
     }
 
+    fn assume_truth(&mut self, code: &Code, current: &Message) -> Option<bool> {
+        let truth = self.host.assume(self.instance, Uncertainty::IsTrue(code))?;
+        if let Some(test) = code.stay_test()
+            && self.npc.is_in(test.state)
+            && let Some(time) = test.turning_point(&self.estimate_with_parameters(test.limit, current))
+        {
+            self.host.observe(Note::Stayed { state: test.state, time, is_reached: truth == test.is_true_later() });
+        }
+        Some(truth)
+    }
+
     /// The value of an operand that decides whether the `later` ones are evaluated.
     #[inline]
     pub(super) fn gate(&mut self, operand: &Code, later: &[Code], current: &Message) -> Result<Value, Fault> {
-        if self.host.is_assuming() && operand.is_free() && later.iter().any(|code| self.matters(code)) {
+        if self.is_vague(operand, current) && later.iter().any(|code| self.matters(code)) {
             return self.decide(operand, current).map(Value::Boolean);
         }
         self.evaluate(operand, current)
     }
 
-    /// An operation on the game's data fails only where that is assumed, which takes a chart that hears errors.
+    /// For a host that assumes, an operation on data fails only in a chart that hears errors.
     #[inline]
-    pub(super) fn risk(&mut self, code: &Code, result: Result<Value, Fault>) -> Result<Value, Fault> {
+    pub(super) fn risk(
+        &mut self,
+        code: &Code,
+        result: Result<Value, Fault>,
+        current: &Message,
+    ) -> Result<Value, Fault> {
         if !(self.host.is_assuming() && code.is_free()) {
             return result;
         }
+        if !self.hears_errors() {
+            return Ok(result.unwrap_or_default());
+        }
+        if !self.is_vague(code, current) {
+            return result;
+        }
+        let is_on_numbers = matches!(code, Code::Binary(..) | Code::Negate(_) | Code::Math(..))
+            && code.parts().all(|part| Interval::of(&self.estimate(part, current)).is_some());
         let value = result.unwrap_or_default();
-        if self.hears_errors() { self.may_fail(code, value) } else { Ok(value) }
+        if is_on_numbers { Ok(value) } else { self.may_fail(code, value) }
     }
 
     pub(super) fn may_fail(&mut self, code: &Code, value: Value) -> Result<Value, Fault> {
         if self.host_assumes(Uncertainty::Fails(code)) { Err("it is assumed to fail".to_owned()) } else { Ok(value) }
     }
 
-    /// As many nulls as a list that is data is assumed to hold. More laps than these are not tried, so an instance
-    /// whose loop sends or raises events [skips actions](super::machine::Instance::skips_actions).
-    pub(super) fn assume_items(&mut self, each: &Loop) -> Result<Vec<Value>, Fault> {
-        self.risk(&each.list, Ok(Value::Null))?;
+    /// As many unknown items as a list that is data is assumed to hold. More laps than these are not tried, so an
+    /// instance whose loop sends or raises events [skips actions](super::machine::Instance::skips_actions).
+    pub(super) fn assume_items(&mut self, each: &Loop, current: &Message) -> Result<Vec<Value>, Fault> {
+        self.risk(&each.list, Ok(Value::Null), current)?;
+        self.forget_what_is_assigned(each);
+        let item = if self.host.tracks(Datum::Variable(each.item)) { Vague::Any.value() } else { Value::Null };
         let mut items = Vec::new();
         while items.len() < LAPS_TRIED
             && self.any_matters(&each.body)
             && self.host_assumes(Uncertainty::HasMoreThan(&each.list, items.len()))
         {
-            items.push(Value::Null);
+            items.push(item.clone());
         }
         Ok(items)
     }
@@ -125,7 +156,8 @@ impl<H: Host> Turn<'_, H> {
     pub(super) fn assume_sends(&mut self, call: &Code, events: &[EventId]) {
         for &event in events {
             if self.host_assumes(Uncertainty::Sends(call, event)) {
-                self.engine.sends.push(Message::new(event, Value::Null));
+                let payload = self.host.carried_by(event);
+                self.engine.sends.push(Message::new(event, payload));
             }
         }
         let count = self.engine.sends.len();
@@ -158,7 +190,7 @@ impl<H: Host> Turn<'_, H> {
             let timers = &mut self.npc.timers;
             let at = timers.iter().position(|timer| timer.instance == instance && timer.message.event == event);
             let timer = timers.remove(at.expect("each event was taken from a timer"));
-            self.host.observe(Note::TimerCancelled(&timer.message));
+            self.host.observe(Note::TimerCancelled(&timer));
         }
     }
 }

@@ -55,11 +55,12 @@ impl<H: Host> Turn<'_, H> {
             return Ok(0.0);
         }
         let value = self.evaluate(weight, current)?;
-        if self.host.is_assuming() && weight.is_free() {
-            self.risk(weight, Ok(value))?;
+        if self.is_vague(weight, current) {
+            self.risk(weight, Ok(value), current)?;
             return Ok(f64::from(self.host.assume(self.instance, Uncertainty::IsTrue(weight)) != Some(false)));
         }
-        self.dialect().number(&value)
+        let number = self.dialect().number(&value).map(Value::Number);
+        Ok(if let Value::Number(number) = self.risk(weight, number, current)? { number } else { 0.0 })
     }
 
     /// Each of the open options has its weight.

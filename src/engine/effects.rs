@@ -26,6 +26,14 @@ impl Code {
 }
 
 impl EventName {
+    /// The events that it may name.
+    pub fn candidates(&self) -> &[EventId] {
+        match self {
+            Self::Known(event) => std::slice::from_ref(event),
+            Self::Computed(_, declared) => declared,
+        }
+    }
+
     fn code(&self) -> Option<&Code> {
         if let Self::Computed(code, _) = self { Some(code) } else { None }
     }
@@ -132,6 +140,16 @@ pub(super) fn handles_events(machine: &Machine, block: &Block, hears_errors: boo
     };
     all().any(|statement| matches!(statement.action, Action::Send { .. } | Action::Cancel { .. }))
         || all_code(Vec::new(), all()).any(may_send)
+}
+
+pub(super) fn assigned_in(block: &Block) -> impl Iterator<Item = usize> {
+    with_nested(block.iter().collect())
+        .flat_map(|statement| match &statement.action {
+            Action::Assign { variable, .. } => [Some(*variable), None],
+            Action::ForEach(each) => [Some(each.item), each.index],
+            _ => [None, None],
+        })
+        .flatten()
 }
 
 fn with_nested(mut statements: Vec<&Statement>) -> impl Iterator<Item = &Statement> {

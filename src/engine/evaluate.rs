@@ -1,6 +1,7 @@
 //! Expressions.
 
 use super::code::{Code, Fit};
+use super::estimate::fits;
 use super::events::Message;
 use super::host::{Host, Note};
 use super::question::QuestionKind;
@@ -32,7 +33,7 @@ impl<H: Host> Turn<'_, H> {
             Code::Not(operand) => Value::Boolean(!dialect.is_true(&self.evaluate(operand, current)?)),
             Code::Negate(operand) => {
                 let number = dialect.number(&self.evaluate(operand, current)?);
-                self.risk(code, number.map(|number| Value::Number(-number)))?
+                self.risk(code, number.map(|number| Value::Number(-number)), current)?
             }
             Code::Binary(operator @ (Operator::And | Operator::Or), operands) => {
                 let left = self.gate(&operands[0], &operands[1..], current)?;
@@ -43,7 +44,7 @@ impl<H: Host> Turn<'_, H> {
             Code::Binary(operator, operands) => {
                 let left = self.evaluate(&operands[0], current)?;
                 let right = self.evaluate(&operands[1], current)?;
-                self.risk(code, dialect.apply(*operator, &left, &right))?
+                self.risk(code, dialect.apply(*operator, &left, &right), current)?
             }
             Code::Choose(parts) => {
                 let [condition, if_true, if_false] = &**parts;
@@ -69,25 +70,25 @@ impl<H: Host> Turn<'_, H> {
             Code::AsRecord(owner, names) => {
                 let owner = self.evaluate(owner, current)?;
                 let record = self.as_record(owner, names);
-                self.risk(code, record)?
+                self.risk(code, record, current)?
             }
             Code::Settable(..) => self.settable(code, current)?,
             Code::List(items) => {
                 let list = Value::List(self.evaluate_all(items, current)?.into());
-                self.risk(code, within_limits(list))?
+                self.risk(code, within_limits(list), current)?
             }
             Code::Record(names, values) => {
                 let fields = names.iter().map(String::as_str).zip(self.evaluate_all(values, current)?);
-                self.risk(code, within_limits(Value::Record(fields.collect())))?
+                self.risk(code, within_limits(Value::Record(fields.collect())), current)?
             }
             Code::Math(function, operands) => {
                 let operands = self.evaluate_all(operands, current)?;
                 let result = self.calculate(*function, &operands);
-                self.risk(code, result)?
+                self.risk(code, result, current)?
             }
             Code::Call(function, operands) => {
                 let result = function.apply(self.dialect(), &self.evaluate_all(operands, current)?);
-                self.risk(code, result)?
+                self.risk(code, result, current)?
             }
             Code::Fit(fit) => self.fit(code, fit, current)?,
             Code::Random => Value::Number(self.random()),
@@ -123,15 +124,30 @@ impl<H: Host> Turn<'_, H> {
         Ok(Value::Number(own))
     }
 
-    fn fit(&mut self, code: &Code, Fit { value, kind, name }: &Fit, current: &Message) -> Result<Value, Fault> {
-        let value = self.evaluate(value, current)?;
-        if self.host.is_assuming() && code.is_free() && kind.is_bounded() {
-            return self.may_fail(code, value);
+    fn fit(&mut self, code: &Code, fit: &Fit, current: &Message) -> Result<Value, Fault> {
+        let Fit { value: given, kind, name } = fit;
+        let value = self.evaluate(given, current)?;
+        let checked = if kind.admits(&value) {
+            Ok(value.clone())
+        } else {
+            Err(format!("`{name}` has the type `{kind}`, and cannot be {}", value.quoted()))
+        };
+        if !(self.host.is_assuming() && kind.is_bounded()) {
+            return self.risk(code, checked, current);
         }
-        if kind.admits(&value) {
-            return self.risk(code, Ok(value));
+        let result = if self.is_vague(code, current) && !self.host.has_real_data() {
+            match fits(&self.estimate(given, current), kind) {
+                Some(true) => Ok(value),
+                Some(false) => Err(format!("the value does not fit `{name}`")),
+                None => self.may_fail(code, value),
+            }
+        } else {
+            checked
+        };
+        if result.is_err() && !matches!(given.unset(), Code::Ask(..)) {
+            self.host.observe(Note::Misfit(name));
         }
-        self.risk(code, Err(format!("`{name}` has the type `{kind}`, and cannot be {}", value.quoted())))
+        result
     }
 
     /// A member that is null is left out.
@@ -153,7 +169,7 @@ impl<H: Host> Turn<'_, H> {
     fn read_member(&mut self, code: &Code, owner: &Code, name: &str, current: &Message) -> Result<Value, Fault> {
         let owner = self.evaluate(owner, current)?;
         let member = self.member_of(&owner, name);
-        self.risk(code, member)
+        self.risk(code, member, current)
     }
 
     #[inline]
@@ -199,7 +215,7 @@ impl<H: Host> Turn<'_, H> {
         if self.machine.questions[question].kind == QuestionKind::Field {
             Ok(value)
         } else {
-            self.risk(call, Ok(value))
+            self.risk(call, Ok(value), current)
         }
     }
 }

@@ -55,8 +55,10 @@ impl Message {
         self.extras = if extras == Extras::default() { None } else { Some(Arc::new(extras)) };
     }
 
-    pub(super) fn forget_data(&mut self) {
-        self.payload = Value::Null;
+    pub(super) fn forget_data(&mut self, keeps_payload: bool) {
+        if !keeps_payload {
+            self.payload = Value::Null;
+        }
         self.label(self.address(), Value::Null);
     }
 }

@@ -2,15 +2,25 @@
 
 use std::collections::VecDeque;
 
-use super::events::Message;
+use super::code::Code;
+use super::durations::Delay;
+use super::events::{EventId, Message};
 use super::ids::{StateId, TransitionId};
-use super::npc::Npc;
+use super::npc::{Npc, Timer};
 use super::queued::Queued;
 use super::uncertainty::Uncertainty;
 use crate::chart::Time;
 use crate::expr::Value;
 use crate::project::InstanceId;
 use crate::text::Place;
+
+/// A piece of an NPC's data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Datum {
+    Variable(usize),
+    Parameter(usize),
+    Payload(EventId),
+}
 
 /// The game, or what stands in for it.
 pub trait Host {
@@ -43,6 +53,26 @@ pub trait Host {
     /// Whether it stands in for a game whose data is not known. No expression then fails for want of data.
     fn is_assuming(&self) -> bool {
         false
+    }
+
+    /// Whether it assumes only what the game answers and what chance decides. Data and time are then real.
+    fn has_real_data(&self) -> bool {
+        false
+    }
+
+    /// Whether it keeps the datum, as a value that may be vague.
+    fn tracks(&self, _datum: Datum) -> bool {
+        false
+    }
+
+    /// What a tracked datum gets: one of several values that together cover the estimate.
+    fn narrow(&mut self, _datum: Datum, estimate: Value, _is_the_games: bool) -> Value {
+        estimate
+    }
+
+    /// The payload of an event that a call is assumed to send.
+    fn carried_by(&mut self, _event: EventId) -> Value {
+        Value::Null
     }
 
     /// The outcome that it assumes. With `None`, a condition has its value, and nothing else happens.
@@ -99,7 +129,19 @@ pub enum Note<'a> {
         message: &'a Message,
         delay: Time,
     },
-    TimerCancelled(&'a Message),
+    TimerCancelled(&'a Timer),
+    /// For a host that assumes: a timer's delay is about to be worked out.
+    Delaying(&'a Code),
+    /// For a host that assumes: a timer is set, with one of these delays.
+    Delayed(&'a Timer, Delay),
+    /// An assumption has said whether a state has been active for this long.
+    Stayed {
+        state: StateId,
+        time: Time,
+        is_reached: bool,
+    },
+    /// A value does not fit the range or the choices of the variable that has this name.
+    Misfit(&'a str),
     Failed {
         place: &'a Place,
         fault: &'a str,

@@ -71,7 +71,7 @@ impl<H: Host> Turn<'_, H> {
         self.engine.letters.retain(|letter| errand_of(letter).is_none_or(|it| it == Errand::Up && !is_cancelled));
         let instance = self.instance;
         for timer in self.npc.timers.extract_if(.., |it| it.instance == instance && errand_of(&it.message).is_some()) {
-            self.host.observe(Note::TimerCancelled(&timer.message));
+            self.host.observe(Note::TimerCancelled(&timer));
         }
     }
 }

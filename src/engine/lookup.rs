@@ -1,8 +1,10 @@
 //! Finds a machine's parts by the names that a designer types.
 
+use super::code::Code;
 use super::events::EventId;
 use super::ids::StateId;
 use super::machine::{Kind, Machine};
+use crate::expr::Value;
 use crate::project::InstanceId;
 use crate::text::{Diagnostic, Result, names, refuse};
 
@@ -41,6 +43,28 @@ impl Machine {
             names::unknown("The project", "event", name, self.events.names())
         };
         Err(self.minding_mask(error))
+    }
+
+    /// Of a named variable.
+    pub fn find_variable(&self, instance: &str, name: &str) -> Result<usize> {
+        let index = self.find_instance(instance)?;
+        if let Some((number, _)) = self.variables_of(index).find(|(_, other)| *other == name) {
+            return Ok(number);
+        }
+        let known = self.variables_of(index).map(|(_, name)| name);
+        Err(names::unknown(&format!("`{instance}`"), "variable", name, known))
+    }
+
+    /// Those that the designer sees, each with its number.
+    pub fn variables_of(&self, instance: InstanceId) -> impl Iterator<Item = (usize, &str)> {
+        let all = self.variables.iter().enumerate();
+        let own = all.filter(move |(_, variable)| variable.instance == instance && !variable.name.is_empty());
+        own.map(|(number, variable)| (number, variable.name.as_str()))
+    }
+
+    /// The project's value, if the code is a parameter.
+    pub fn parameter_in(&self, code: &Code) -> Option<Value> {
+        if let Code::Parameter(index) = code { Some(self.parameters[*index].1.clone()) } else { None }
     }
 
     fn minding_mask(&self, mut error: Diagnostic) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use super::code::{Action, Block, Code, Destination, EventName, Loop, Statement};
 use super::events::{EventId, Message};
-use super::host::{Host, Note};
+use super::host::{Datum, Host, Note};
 use super::npc::Timer;
 use super::runaway::{MAX_LAPS, MAX_TIMERS, Runaway};
 use super::turn::Turn;
@@ -87,8 +87,9 @@ impl<H: Host> Turn<'_, H> {
                 }
             }
             Action::Cancel { id } => self.cancel_timers(id, current)?,
-            Action::Assign { variable, value } => {
-                let value = self.evaluate(value, current)?;
+            Action::Assign { variable, value: code } => {
+                let value = self.evaluate(code, current)?;
+                let value = self.kept_of(Datum::Variable(*variable), code, value, current);
                 self.assign(*variable, value);
             }
             Action::Evaluate(code) => {
@@ -121,10 +122,11 @@ impl<H: Host> Turn<'_, H> {
     /// Returns whether it came to its end.
     fn run_loop(&mut self, each: &Loop, current: &Message) -> Result<bool, Fault> {
         let list = self.evaluate(&each.list, current)?;
+        let is_vague = self.is_vague(&each.list, current);
         let items = match list {
-            _ if self.host.is_assuming() && each.list.is_free() => self.assume_items(each)?.into(),
+            _ if is_vague => self.assume_items(each, current)?.into(),
             Value::List(items) => items,
-            _ => return Err(format!("{} is not a list", list.quoted())),
+            _ => return self.risk(&each.list, Err(format!("{} is not a list", list.quoted())), current).map(|_| true),
         };
         if each.is_outermost {
             self.engine.laps = 0;
@@ -137,6 +139,9 @@ impl<H: Host> Turn<'_, H> {
             self.assign(each.item, item.clone());
             if let Some(index) = each.index {
                 self.assign(index, Value::Number(place as f64));
+            }
+            if is_vague {
+                self.forget_what_is_assigned(each);
             }
             if !self.run_until_error(&each.body, current) {
                 return Ok(false);
@@ -167,7 +172,10 @@ impl<H: Host> Turn<'_, H> {
     ) -> Result<Option<Message>, Fault> {
         match (event, payload) {
             (EventName::Known(event), Code::Constant(Value::Null)) => Ok(Some(Message::new(*event, Value::Null))),
-            (EventName::Known(event), _) => Ok(Some(Message::new(*event, self.evaluate(payload, current)?))),
+            (EventName::Known(event), _) => {
+                let value = self.evaluate(payload, current)?;
+                Ok(Some(Message::new(*event, self.kept_of(Datum::Payload(*event), payload, value, current))))
+            }
             (EventName::Computed(name, declared), _) => self.computed_message(name, declared, payload, current),
         }
     }
@@ -180,22 +188,29 @@ impl<H: Host> Turn<'_, H> {
         current: &Message,
     ) -> Result<Option<Message>, Fault> {
         let computed = self.evaluate(name, current)?;
-        if self.host.is_assuming() && name.is_free() {
-            self.risk(name, Ok(Value::Null))?;
-            let payload = self.evaluate(payload, current)?;
-            let event = self.assume_name(name, declared);
-            return Ok(event.map(|event| Message::new(event, payload)));
-        }
-        match computed {
-            Value::Text(text) if !text.is_empty() => {
-                let payload = self.evaluate(payload, current)?;
-                Ok(Some(self.machine.events.message(&text, payload)))
+        let mut message = match computed {
+            _ if self.is_vague(name, current) => {
+                self.risk(name, Ok(Value::Null), current)?;
+                let value = self.evaluate(payload, current)?;
+                let Some(event) = self.assume_name(name, declared) else { return Ok(None) };
+                Message::new(event, value)
             }
-            other => Err(format!("{} is not an event's name", other.quoted())),
-        }
+            Value::Text(text) if !text.is_empty() => {
+                self.machine.events.message(&text, self.evaluate(payload, current)?)
+            }
+            other => {
+                let fault = format!("{} is not an event's name", other.quoted());
+                return self.risk(name, Err(fault), current).map(|_| None);
+            }
+        };
+        message.payload = self.kept_of(Datum::Payload(message.event), payload, message.payload, current);
+        Ok(Some(message))
     }
 
     fn set_timer(&mut self, message: Message, delay: &Code, id: &Code, current: &Message) -> Result<(), Fault> {
+        if self.host.is_assuming() {
+            self.host.observe(Note::Delaying(delay));
+        }
         let written = self.evaluate(delay, current)?;
         let id = self.evaluate(id, current)?;
         let parsed = match &written {
@@ -207,27 +222,32 @@ impl<H: Host> Turn<'_, H> {
             Some(_) => Ok(Value::Null),
             None => Err(format!("{} is not a delay such as 2s or 500ms", written.quoted())),
         };
-        self.risk(delay, checked)?;
-        let delay = parsed.unwrap_or_default();
+        self.risk(delay, checked, current)?;
         if self.npc.timers.len() == MAX_TIMERS {
             self.engine.runaway.get_or_insert(Runaway::Timers(self.instance, message.event));
             return Ok(());
         }
-        self.host.observe(Note::TimerSet { message: &message, delay });
-        let at = self.npc.timers.partition_point(|timer| timer.remaining <= delay);
-        self.npc.timers.insert(at, Timer { remaining: delay, instance: self.instance, message, id });
+        let timer = Timer { remaining: parsed.unwrap_or_default(), instance: self.instance, message, id };
+        self.host.observe(Note::TimerSet { message: &timer.message, delay: timer.remaining });
+        if self.host.is_assuming() {
+            let bounds = delay.as_delay(|code| self.estimate_with_parameters(code, current));
+            self.host.observe(Note::Delayed(&timer, bounds));
+        }
+        let at = self.npc.timers.partition_point(|other| other.remaining <= timer.remaining);
+        self.npc.timers.insert(at, timer);
         Ok(())
     }
 
     fn cancel_timers(&mut self, id: &Code, current: &Message) -> Result<(), Fault> {
         let id = self.evaluate(id, current)?;
-        if self.host.is_assuming() && self.machine.instances[self.instance].has_free_timer_ids {
+        let lacks_data = self.host.is_assuming() && !self.host.has_real_data();
+        if lacks_data && self.machine.instances[self.instance].has_free_timer_ids {
             self.assume_cancels();
             return Ok(());
         }
         let is_meant = |timer: &mut Timer| timer.instance == self.instance && timer.id == id && id != Value::Null;
         for timer in self.npc.timers.extract_if(.., is_meant) {
-            self.host.observe(Note::TimerCancelled(&timer.message));
+            self.host.observe(Note::TimerCancelled(&timer));
         }
         Ok(())
     }

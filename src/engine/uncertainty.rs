@@ -25,7 +25,40 @@ pub enum Uncertainty<'a> {
     HasMoreThan(&'a Code, usize),
 }
 
+/// Tells the uncertainties of one machine apart, more quickly than their names do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    /// As [`Code::address`] gives it.
+    pub address: usize,
+    kind: u8,
+    number: u32,
+}
+
 impl Uncertainty<'_> {
+    pub fn site(self) -> Site {
+        let (address, kind, number) = match self {
+            Self::IsTrue(code) => (code.address(), 0, 0),
+            Self::Fails(code) => (code.address(), 1, 0),
+            Self::Sends(code, event) => (code.address(), 2, event),
+            Self::SendsNext(code, event) => (code.address(), 3, event),
+            Self::Cancels(event) => (0, 4, event),
+            Self::Picks(draw, option) => (draw.terms[0].address(), 5, option),
+            Self::HasMoreThan(code, count) => (code.address(), 6, count),
+        };
+        Site { address, kind, number: number as u32 }
+    }
+
+    /// Whether the game or chance decides it, whatever the NPC's data.
+    pub fn is_the_games(self) -> bool {
+        match self {
+            Self::Fails(Code::Fit(_)) | Self::Cancels(_) => false,
+            Self::Picks(..) | Self::SendsNext(..) | Self::Sends(Code::Settable(..), _) => true,
+            Self::IsTrue(code) | Self::Fails(code) | Self::Sends(code, _) | Self::HasMoreThan(code, _) => {
+                !code.rests_on_data()
+            }
+        }
+    }
+
     /// The same by names, as a scenario stores it.
     pub fn named(self, machine: &Machine) -> Assumption {
         let name_of = |event: EventId| machine.events.name(event).to_owned();
@@ -76,6 +109,11 @@ impl Machine {
 }
 
 impl Code {
+    /// The same for as long as the machine lives.
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
     pub fn contains(&self, is_wanted: &impl Fn(&Self) -> bool) -> bool {
         is_wanted(self) || self.parts().any(|part| part.contains(is_wanted))
     }
@@ -86,6 +124,16 @@ impl Code {
         self.contains(&|code| {
             matches!(code, Variable(_) | Parameter(_) | Payload | EventDetails | Ask(..) | Random | Clock(_))
         })
+    }
+
+    /// The arguments of a call do not count, since the game may answer anything.
+    fn rests_on_data(&self) -> bool {
+        use Code::*;
+        match self {
+            Variable(_) | Parameter(_) | Payload | EventDetails | Clock(_) => true,
+            Ask(..) => false,
+            _ => self.parts().any(Self::rests_on_data),
+        }
     }
 
     /// Whether working it out a second time could do something, or give another value.

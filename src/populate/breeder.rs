@@ -8,12 +8,14 @@ use rand::RngExt;
 use super::chance::Chance;
 use super::compose::compose;
 use super::formula::Term;
-use super::judge::{Attempt, Failure, Original, dropped, require_no_errors, verified};
+use super::judge::{Attempt, Examined, Failure, Original, dropped, examine, require_no_errors};
 use super::rules::Site;
 use super::site_name::SiteName;
 use super::validate::Plan;
 use super::{Change, Draw, Member, Population, Recipe, Report, Stock, Structure, Variant};
 use crate::expr::Value;
+use crate::playground::Design;
+use crate::project::Program;
 use crate::project::{Project, link};
 use crate::text::{Result, refuse};
 
@@ -41,7 +43,10 @@ pub struct Breeder<'a> {
     projects: HashMap<Stage, Attempt<Arc<Project>>>,
     /// The matches of the next rule, in the order of a seed.
     sites: HashMap<(Stage, u64), Arc<[Site]>>,
-    structures: HashMap<Stage, Attempt<Arc<Structure>>>,
+    /// The first member of each structure that has passed.
+    structures: HashMap<Stage, Examined>,
+    /// Where a verdict rests on parameters: by the values of those that the charts read.
+    verdicts: HashMap<(Stage, Vec<crate::expr::Value>), Attempt<()>>,
 }
 
 fn is_drawn(variant: &Variant, recipe: &Recipe, chance: Chance) -> bool {
@@ -88,6 +93,7 @@ impl<'a> Breeder<'a> {
             projects: HashMap::new(),
             sites: HashMap::new(),
             structures: HashMap::new(),
+            verdicts: HashMap::new(),
         }
     }
 
@@ -136,14 +142,10 @@ impl<'a> Breeder<'a> {
             None => plan.ranges.draw(&project, &stock.game, &variants, chance)?,
         };
         let draw = Draw { variants: stage.variants.clone(), sites: stage.sites.clone(), values };
-        let program = link(&draw.applied_to(&project), &stock.game);
+        let own_project = draw.applied_to(&project);
+        let program = link(&own_project, &stock.game);
         require_no_errors(&program)?;
-        // The verifier leaves parameters free, so its verdict on one member is that on all of the same structure.
-        let structure = self
-            .structures
-            .entry(stage)
-            .or_insert_with(|| verified(stock, &self.original, project, program, report))
-            .clone()?;
+        let structure = self.verified(stage, project, own_project, program, report)?;
         let name = format!("{}-{}", stock.name, chance.member);
         let member = Member { number: chance.member, name, draw, structure };
         if pinned.is_none()
@@ -155,6 +157,31 @@ impl<'a> Breeder<'a> {
             }
         }
         Ok(member)
+    }
+
+    /// `project` is that of the structure, and `own_project` has the member's parameters too.
+    fn verified(
+        &mut self,
+        stage: Stage,
+        project: Arc<Project>,
+        own_project: Project,
+        program: Program,
+        report: Report,
+    ) -> Attempt<Arc<Structure>> {
+        if let Some(Examined { structure, is_general: true }) = self.structures.get(&stage) {
+            return structure.clone();
+        }
+        let design = Design::of(program).map_err(dropped)?;
+        let key = (stage.clone(), design.machine.parameters.iter().map(|(_, value)| value.clone()).collect());
+        if !self.verdicts.contains_key(&key) {
+            let examined = examine(self.stock, &self.original, project, own_project, design, report);
+            self.verdicts.insert(key.clone(), examined.structure.clone().map(drop));
+            if examined.structure.is_ok() {
+                self.structures.entry(stage.clone()).or_insert(examined);
+            }
+        }
+        self.verdicts[&key].clone()?;
+        self.structures[&stage].structure.clone()
     }
 
     /// The project with the variants' modules, and then their rules.

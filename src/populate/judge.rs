@@ -10,7 +10,9 @@ use crate::playground::Design;
 use crate::project::{Program, Project, link};
 use crate::simulate::machine_of;
 use crate::text::{Diagnostic, Result};
-use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Spec, Verdict, Verifier, Verifiers};
+use crate::verify::{
+    Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Given, Parameters, Spec, Verdict, Verifier, Verifiers,
+};
 
 /// Why a draw gave no member.
 #[derive(Clone)]
@@ -66,14 +68,14 @@ impl Original {
     fn may_run_away(&self, budget: &Budget) -> bool {
         *self.may_run_away.get_or_init(|| {
             let Ok(machine) = machine_of(&self.program, &check(&self.program)) else { return true };
-            !Verifier::new(&self.program, Arc::new(machine), budget).runaways(&budget.renewed()).is_empty()
+            !Verifier::new(&self.program, Arc::new(machine), budget).runaways().is_empty()
         })
     }
 }
 
 /// Gives a warning in place of a failure, if the project itself may run away.
 fn judge_runaways(verifier: &Verifier, original: &Original, budget: &Budget) -> Attempt<Option<String>> {
-    let runaways = verifier.runaways(&budget.renewed());
+    let runaways = verifier.runaways();
     // One that was found counts before one that is undecided.
     match runaways.into_iter().min_by_key(Result::is_err) {
         None => Ok(None),
@@ -85,37 +87,50 @@ fn judge_runaways(verifier: &Verifier, original: &Original, budget: &Budget) -> 
     }
 }
 
+/// What the verifier makes of one member.
+#[derive(Clone)]
+pub struct Examined {
+    pub structure: Attempt<Arc<Structure>>,
+    /// It stands for every member of the same structure, whatever its parameters.
+    pub is_general: bool,
+}
+
 /// An unknown verdict is no reason to drop a member, since a faster machine would then breed another population.
-pub fn verified(
+pub fn examine(
     stock: &Stock,
     original: &Original,
     project: Arc<Project>,
-    program: Program,
+    member: Project,
+    design: Design,
     report: Report,
-) -> Attempt<Arc<Structure>> {
+) -> Examined {
     let budget = Budget::new(Duration::from_secs(DEFAULT_SECONDS), DEFAULT_MEGABYTES, report);
-    let design = Arc::new(Design::of(program).map_err(dropped)?);
+    let design = Arc::new(design);
     let unmasked = Verifier::new(&design.program, design.machine.clone(), &budget);
+    let mut is_general = !unmasked.has_suspects() || original.may_run_away(&budget);
     let mut warnings = problems_in_words(&design.program);
     warnings.retain(|warning| !original.problems.contains(warning));
-    if let Some(warning) = judge_runaways(&unmasked, original, &budget)? {
-        warnings.push(warning);
-    }
-    let mut verifiers = Verifiers::new(project.clone(), stock.game.clone()).with_unmasked(unmasked);
-    for (name, spec) in &stock.specs {
-        let verifier = verifiers.under_any(&spec.mask, &budget).map_err(dropped)?;
-        require_spec(&verifier, name, spec, &budget)?;
-    }
-    Ok(Arc::new(Structure { project, design, warnings }))
+    let verdicts = judge_runaways(&unmasked, original, &budget).and_then(|warning| {
+        warnings.extend(warning);
+        let mut verifiers = Verifiers::new(Arc::new(member), stock.game.clone()).with_unmasked(unmasked);
+        for (name, spec) in stock.demands() {
+            let verifier = verifiers.under_any(&spec.mask, &budget).map_err(dropped)?;
+            is_general &= require_spec(&verifier, stock, name, spec, &budget)? == Parameters::Any;
+        }
+        Ok(())
+    });
+    let structure = verdicts.map(|()| Arc::new(Structure { project, design, warnings }));
+    Examined { is_general: is_general && structure.is_ok(), structure }
 }
 
-fn require_spec(verifier: &Verifier, name: &str, spec: &Spec, budget: &Budget) -> Attempt<()> {
-    let judgement = match verifier.judge(spec, budget) {
+/// Returns for which parameters it holds.
+fn require_spec(verifier: &Verifier, stock: &Stock, name: &str, spec: &Spec, budget: &Budget) -> Attempt<Parameters> {
+    let judgement = match verifier.judge(spec, Given { specs: &stock.specs, earlier: None }, budget) {
         Ok(judgement) => judgement,
         Err(error) => return Err(Failure::Dropped(format!("The spec `{name}` does not fit it. {}", error.message))),
     };
     match judgement.verdict {
-        Verdict::Holds => Ok(()),
+        Verdict::Holds | Verdict::Assumed => Ok(judgement.parameters),
         Verdict::Violated => Err(Failure::Dropped(format!("It violates the spec `{name}`."))),
         Verdict::Unknown(why) => {
             let message = format!("It is not known whether a member meets the spec `{name}`. {why}");

@@ -33,7 +33,7 @@ use crate::module::{Game, Module};
 use crate::playground::Design;
 use crate::project::Project;
 use crate::text::count;
-use crate::verify::{Claim, Spec};
+use crate::verify::Spec;
 
 pub const MAX_MEMBERS: usize = 100_000;
 
@@ -48,6 +48,7 @@ pub struct Stock {
     pub game: Game,
     /// The library's modules that it adds or swaps in.
     pub modules: BTreeMap<String, Arc<Module>>,
+    /// Those that the recipe names, and the project's assumptions.
     pub specs: Vec<(String, Spec)>,
     /// One for each of the others in its trials.
     pub others: Vec<Arc<Design>>,
@@ -78,6 +79,12 @@ pub struct Population {
     pub dropped: BTreeMap<String, usize>,
 }
 
+impl Stock {
+    fn demands(&self) -> impl Iterator<Item = &(String, Spec)> {
+        self.specs.iter().filter(|(_, spec)| !spec.claim.is_assumption())
+    }
+}
+
 impl Draw {
     fn applied_to(&self, project: &Project) -> Project {
         let mut project = project.clone();
@@ -104,13 +111,9 @@ impl Population {
         let structures = count(structures.len(), "design");
         let warnings = count(self.warnings().len(), "new warning");
         let dropped = count(self.dropped.values().sum(), "candidate");
-        let verified = if stock.specs.is_empty() {
-            "The recipe names no spec".to_owned()
-        } else {
-            let asks_reach = stock.specs.iter().any(|(_, spec)| matches!(spec.claim, Claim::CanReach(_)));
-            let caveat =
-                if asks_reach { ", but a member's parameters may still rule out what it “can reach”" } else { "" };
-            format!("Each design meets {}{caveat}", count(stock.specs.len(), "spec"))
+        let verified = match stock.demands().count() {
+            0 => "The recipe names no spec".to_owned(),
+            specs => format!("Each member meets {}", count(specs, "spec")),
         };
         format!("{members} in {structures}, with no errors and {warnings}. {verified}. {dropped} rejected.")
     }

@@ -34,6 +34,10 @@ pub enum Cue {
     SetSends(String, String, Vec<String>),
     /// From now on no expression fails for want of the game's data, and `Assume` counts.
     Assuming,
+    /// The same, but only for what the game answers and what chance decides, and an `Assume` lasts through a `Wait`.
+    Answering,
+    /// From now on the event has this payload where a call is assumed to send it.
+    Carries(String, #[serde(deserialize_with = "value")] Value),
     /// The outcome of a condition in the next step, whatever its value. Of several for one condition, the last stays.
     Assume(String, Assumption, bool),
     /// From now on the parameter has this value, and not the project's.
@@ -69,6 +73,10 @@ pub enum Cue {
     Called(String, String),
     NotCalled(String, String),
     Equals(String, String, #[serde(deserialize_with = "value")] Value),
+    /// For `Meets`: the cues from here on may repeat for ever, if they leave the NPC as they found it.
+    Repeats,
+    /// The whole run does not violate this formula, with fairness on these events. Both are written as in a spec.
+    Meets(String, Vec<String>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,6 +104,9 @@ impl Cue {
             Self::Set(..)
                 | Self::SetSends(..)
                 | Self::Assuming
+                | Self::Answering
+                | Self::Carries(..)
+                | Self::Repeats
                 | Self::Assume(..)
                 | Self::Parameter(..)
                 | Self::Seed(_)

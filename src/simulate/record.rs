@@ -94,6 +94,10 @@ impl Moment {
         self.turns.iter().flat_map(|(_, happenings)| happenings)
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.ai_queue.is_empty() && self.game_queue.is_empty()
+    }
+
     pub fn event<'a>(&'a self, machine: &'a Machine) -> Option<&'a str> {
         Some(machine.events.name_of(&self.delivered.as_ref()?.message))
     }
@@ -144,11 +148,20 @@ pub(super) struct Assumed {
     pub is_used: bool,
 }
 
+/// What a run that is assuming has been told.
+#[derive(Default)]
+pub(super) struct Assumptions {
+    /// For the next step, or where data is real for the next event or wait.
+    pub outcomes: Vec<Assumed>,
+    pub has_real_data: bool,
+    pub payloads: BTreeMap<EventId, Value>,
+}
+
 pub(super) struct Recorder<'a> {
     pub machine: &'a Machine,
     pub answers: &'a BTreeMap<usize, Answer>,
     /// Present once the run is assuming.
-    pub assumptions: Option<&'a mut Vec<Assumed>>,
+    pub assumptions: Option<&'a mut Assumptions>,
     pub recording: &'a mut Recording,
     pub step: usize,
     pub moments: &'a mut Vec<Moment>,
@@ -205,8 +218,16 @@ impl Host for Recorder<'_> {
         self.assumptions.is_some()
     }
 
+    fn has_real_data(&self) -> bool {
+        self.assumptions.as_ref().is_some_and(|assumptions| assumptions.has_real_data)
+    }
+
+    fn carried_by(&mut self, event: EventId) -> Value {
+        self.assumptions.as_ref().and_then(|assumptions| assumptions.payloads.get(&event)).cloned().unwrap_or_default()
+    }
+
     fn assume(&mut self, instance: InstanceId, uncertainty: Uncertainty) -> Option<bool> {
-        let assumptions = self.assumptions.as_mut()?;
+        let assumptions = &mut self.assumptions.as_mut()?.outcomes;
         let assumption = uncertainty.named(self.machine);
         let is_meant =
             |assumed: &Assumed| assumed.instance == instance && assumed.assumption.is_stored_like(&assumption);
@@ -254,7 +275,8 @@ impl Host for Recorder<'_> {
             Note::Assigned { variable, value } => Happening::Assigned { variable, value: value.clone() },
             Note::Sent { message, through_game } => Happening::Sent { message: message.clone(), through_game },
             Note::TimerSet { message, delay } => Happening::TimerSet { message: message.clone(), delay },
-            Note::TimerCancelled(message) => Happening::TimerCancelled(message.clone()),
+            Note::TimerCancelled(timer) => Happening::TimerCancelled(timer.message.clone()),
+            Note::Delaying(_) | Note::Delayed(..) | Note::Stayed { .. } | Note::Misfit(_) => return,
             Note::Failed { place, fault } => Happening::Failed(place.clone().error(fault)),
         };
         let (_, happenings) = self.turns.last_mut().expect("only an instance that has its turn does anything");

@@ -243,6 +243,11 @@ impl Renaming {
         self.instance(instance);
     }
 
+    pub fn variable(&self, instance: &mut String, name: &mut String) {
+        self.code(instance, name);
+        self.instance(instance);
+    }
+
     /// Takes the instance's old name.
     pub fn state_id(&self, instance: &str, id: &str) -> String {
         match self.states.get(&(instance.to_owned(), id.to_owned())) {
@@ -321,7 +326,11 @@ impl Renaming {
     pub fn applied_to(&self, cue: &Cue) -> Cue {
         let mut cue = cue.clone();
         match &mut cue {
-            Cue::Start | Cue::Wait(_) | Cue::Tick | Cue::Assuming | Cue::Seed(_) | Cue::Stopped => {}
+            Cue::Start | Cue::Wait(_) | Cue::Tick | Cue::Seed(_) | Cue::Stopped => {}
+            Cue::Assuming | Cue::Answering | Cue::Repeats => {}
+            // The verifier, which can read a formula, renames within it.
+            Cue::Meets(_, fair) => self.each_event(fair),
+            Cue::Carries(event, _) => self.event(event),
             Cue::Fire(instance, timer) => {
                 self.timer(instance, timer);
                 self.instance(instance);
@@ -350,8 +359,7 @@ impl Renaming {
                 self.instance(instance);
             }
             Cue::Equals(instance, variable, _) | Cue::Assign(instance, variable, _) => {
-                self.code(instance, variable);
-                self.instance(instance);
+                self.variable(instance, variable)
             }
             Cue::Parameter(instance, ..) | Cue::Called(instance, _) | Cue::NotCalled(instance, _) => {
                 self.instance(instance)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::record::{Answer, Assumed, Cause, Happening, Moment, Recorder, Step};
+use super::record::{Answer, Assumed, Assumptions, Cause, Happening, Moment, Recorder, Step};
 use super::recording::{RecordedAnswer, Recording};
 use super::{Cue, TimerName};
 use crate::engine::{Engine, EventId, Machine, Npc, Stimulus, Time, Wait};
@@ -27,8 +27,8 @@ pub struct Run {
     engine: Engine,
     npc: Npc,
     answers: BTreeMap<usize, Answer>,
-    /// For the next step. Present once the run is assuming.
-    assumptions: Option<Vec<Assumed>>,
+    /// Present once the run is assuming.
+    assumptions: Option<Assumptions>,
     recording: Recording,
     clock: Time,
     entries: usize,
@@ -191,6 +191,15 @@ impl Run {
                 self.assumptions.get_or_insert_default();
                 Ok(())
             }
+            Cue::Answering => {
+                self.assumptions.get_or_insert_default().has_real_data = true;
+                Ok(())
+            }
+            Cue::Carries(event, payload) => {
+                let event = self.machine.find_event(event)?;
+                self.assumptions.get_or_insert_default().payloads.insert(event, payload.clone());
+                Ok(())
+            }
             Cue::Assume(instance, assumption, outcome) => {
                 let assumed = Assumed {
                     instance: self.machine.find_instance(instance)?,
@@ -198,7 +207,7 @@ impl Run {
                     outcome: *outcome,
                     is_used: false,
                 };
-                self.assumptions.get_or_insert_default().push(assumed);
+                self.assumptions.get_or_insert_default().outcomes.push(assumed);
                 Ok(())
             }
             Cue::Fire(instance, timer) => self.take_step(Stimulus::Timer(self.pending(instance, timer)?), Cause::Timer),
@@ -225,14 +234,8 @@ impl Run {
 
     /// The number of the variable, if it can take the value.
     pub fn assignable(&self, instance: &str, name: &str, value: &Value) -> Result<usize> {
-        let index = self.machine.find_instance(instance)?;
-        let all = self.machine.variables.iter().enumerate();
-        let own = all.filter(|(_, variable)| variable.instance == index && !variable.name.is_empty());
-        let Some((number, variable)) = own.clone().find(|(_, variable)| variable.name == name) else {
-            let known = own.map(|(_, variable)| variable.name.as_str());
-            return Err(names::unknown(&format!("`{instance}`"), "variable", name, known));
-        };
-        if let Some(kind) = &variable.kind
+        let number = self.machine.find_variable(instance, name)?;
+        if let Some(kind) = &self.machine.variables[number].kind
             && !kind.admits(value)
         {
             refuse!("`{name}` has the type {kind}, so it cannot be {}.", value.quoted());
@@ -322,8 +325,10 @@ impl Run {
         };
         let result = self.engine.step(machine, &mut self.npc, stimulus, &mut recorder);
         let leftover = match &mut self.assumptions {
-            Some(assumptions) => std::mem::take(assumptions),
-            None => Vec::new(),
+            Some(assumptions) if !(assumptions.has_real_data && cause == Cause::Timer) => {
+                std::mem::take(&mut assumptions.outcomes)
+            }
+            _ => Vec::new(),
         };
         let cue = self.cues.len().checked_sub(1);
         self.steps.push(Step { cause, cue, time: self.clock, moments: first..self.moments.len(), objection: None });

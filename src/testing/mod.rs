@@ -5,6 +5,8 @@ mod commons;
 #[cfg(test)]
 mod compiled;
 #[cfg(test)]
+pub mod counting;
+#[cfg(test)]
 pub mod expressions;
 #[cfg(test)]
 pub mod language;

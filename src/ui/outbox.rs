@@ -38,6 +38,8 @@ pub enum Intent {
     Replay(crate::simulate::Scenario),
     /// Lets the verifier go on, or stops it until the next edit.
     Verify(bool),
+    /// Has the verifier look for facts, races and what no scenario covers.
+    SeekInsights,
     SelectInChart(crate::layout::Mark),
     Import(Vec<PathBuf>),
     Open(Box<dyn Dialog>),

@@ -23,10 +23,10 @@ impl Answers {
         const MEGABYTES: usize = 4;
         let automaton = self.0[instance].get_or_init(|| {
             let budget = Budget::new(Duration::MAX, MEGABYTES, &|_| true);
-            Automaton::new(machine, instance, &budget)
+            Automaton::without_data(machine, instance, &budget)
         });
         let Some(table) = automaton.table_for(Input::Event(event)) else { return BTreeSet::new() };
         let sends = automaton.tables[table].acting_moves().flat_map(|(_, made)| &automaton.effect(made).sends);
-        sends.map(|send| send.event).collect()
+        sends.map(|send| send.occasion).collect()
     }
 }

@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::budget::Budget;
+use super::data::{Precision, Signals};
+use super::effect::Effect;
+use super::oracle::Notebook;
 pub use super::table::{Input, Local, Move, Table, UNSTARTED};
-use super::turn::{Effect, MANY_TIMERS, TooLarge, Turns};
-use crate::engine::{EventId, Machine, NO_EVENT, Npc, Opening, Timer};
+use super::turn::{MANY_TIMERS, TooLarge, Turns};
+use crate::engine::{Datum, EventId, Machine, NO_EVENT, Npc, Opening, Timer};
+use crate::expr::Value;
 use crate::project::InstanceId;
 
 const START_TABLE: usize = 0;
@@ -15,8 +19,14 @@ const START_TABLE: usize = 0;
 #[derive(Default)]
 pub struct Automaton {
     pub states: Vec<Npc>,
-    /// One of each kind that it sets.
+    /// One of each kind that it can rest with.
     pub timers: Vec<Timer>,
+    /// One of each kind that its effects set or cancel.
+    pub timer_kinds: Vec<Timer>,
+    /// What it sends that had no number yet, and so goes with any payload.
+    pub new_signals: Vec<(EventId, Value)>,
+    /// The data of which it keeps only some values as they are.
+    pub overflowing: Vec<Datum>,
     /// The first does nothing.
     pub effects: Vec<Effect>,
     pub tables: Vec<Table>,
@@ -26,13 +36,33 @@ pub struct Automaton {
     pub is_partial: bool,
 }
 
+/// The data that an automaton is made with.
+#[derive(Clone, Copy)]
+pub struct Detail<'a> {
+    pub precision: &'a Precision,
+    pub signals: &'a Signals,
+    /// By this instance.
+    pub used: &'a BTreeSet<Datum>,
+}
+
 impl Automaton {
+    pub fn without_data(machine: &Machine, instance: InstanceId, budget: &Budget) -> Self {
+        let signals = &Signals::new(machine.events.count());
+        Self::new(
+            machine,
+            instance,
+            Detail { precision: &Precision::default(), signals, used: &BTreeSet::new() },
+            budget,
+        )
+    }
+
     /// Any event that the chart hears may come in any state, so this holds all that the instance does in any project.
-    pub fn new(machine: &Machine, instance: InstanceId, budget: &Budget) -> Self {
+    pub fn new(machine: &Machine, instance: InstanceId, detail: Detail, budget: &Budget) -> Self {
         let mut builder = Builder {
             machine,
             instance,
-            turns: Turns::new(machine, instance),
+            signals: detail.signals,
+            turns: Turns::new(Notebook::new(machine, instance, detail.precision, detail.signals)),
             built: Self::default(),
             state_ids: HashMap::default(),
             effect_ids: HashMap::default(),
@@ -45,9 +75,10 @@ impl Automaton {
         if machine.instances[instance].states.is_empty() {
             return builder.built;
         }
-        for input in inputs(machine, instance) {
-            if let Input::Event(event) = input {
-                builder.event_tables.insert(event, builder.built.tables.len());
+        for input in inputs(machine, instance, detail) {
+            if let Input::Event(occasion) = input {
+                let (event, _) = detail.signals.get(occasion);
+                builder.event_tables.entry(event).or_default().push(builder.built.tables.len());
             }
             builder.built.tables.push(Table::new(input));
         }
@@ -79,7 +110,7 @@ impl Automaton {
 }
 
 /// All but the timers, which are added as they are found.
-fn inputs(machine: &Machine, instance: InstanceId) -> Vec<Input> {
+fn inputs(machine: &Machine, instance: InstanceId, detail: Detail) -> Vec<Input> {
     let has_eventless = machine.instances[instance].has_eventless;
     let reads_name = has_eventless && machine.reads_event_name(instance);
     let mut inputs = vec![Input::Start];
@@ -90,18 +121,25 @@ fn inputs(machine: &Machine, instance: InstanceId) -> Vec<Input> {
             inputs.push(Input::Retry(event));
         }
     }
+    for occasion in detail.signals.ids() {
+        let (event, _) = detail.signals.get(occasion);
+        if detail.used.contains(&Datum::Payload(event)) && machine.listeners[event].contains(&instance) {
+            inputs.push(Input::Event(occasion));
+        }
+    }
     inputs
 }
 
 struct Builder<'a> {
     machine: &'a Machine,
     instance: InstanceId,
+    signals: &'a Signals,
     turns: Turns<'a>,
     built: Automaton,
     state_ids: HashMap<Npc, Local>,
     effect_ids: HashMap<Effect, u32>,
     /// Of the events that the chart hears.
-    event_tables: BTreeMap<EventId, usize>,
+    event_tables: BTreeMap<EventId, Vec<usize>>,
     /// One for each of the automaton's timers.
     timer_tables: Vec<usize>,
     /// About how much has been stored since the budget was last told.
@@ -132,7 +170,7 @@ impl Builder<'_> {
         if let Some(&id) = self.effect_ids.get(&effect) {
             return id;
         }
-        self.new_bytes += 600 + 100 * effect.facts.len() + 2 * effect.assumptions.len();
+        self.new_bytes += 600 + 100 * effect.facts.len() + 2 * size_of_val(&effect.assumptions[..]);
         let id = self.built.effects.len() as u32;
         self.built.effects.push(effect.clone());
         self.effect_ids.insert(effect, id);
@@ -154,10 +192,10 @@ impl Builder<'_> {
             tables.extend(START_TABLE + 1..self.built.tables.len() - self.timer_tables.len());
         }
         let followed = &self.machine.instances[self.instance].followed;
-        tables.extend(followed.iter().filter_map(|event| self.event_tables.get(event)));
+        tables.extend(followed.iter().filter_map(|event| self.event_tables.get(event)).flatten());
         for active in npc.active_states(self.machine, self.instance) {
             for trigger in &self.machine.states[active].triggers {
-                tables.extend(self.event_tables.range(trigger.events.clone()).map(|(_, table)| table));
+                tables.extend(self.event_tables.range(trigger.events.clone()).flat_map(|(_, tables)| tables));
             }
         }
         tables
@@ -173,7 +211,10 @@ impl Builder<'_> {
             }
             let outcomes = match self.built.tables[table].input {
                 Input::Start => self.turns.outcomes(&npc, Opening::Start)?,
-                Input::Event(event) => self.turns.outcomes(&npc, Opening::Event(event))?,
+                Input::Event(occasion) => {
+                    let (event, payload) = self.signals.get(occasion);
+                    self.turns.outcomes(&npc, Opening::Event(event, payload))?
+                }
                 Input::Retry(event) => self.turns.outcomes(&npc, Opening::Retry(event))?,
                 Input::Timer(timer) => self.firings(&npc, timer)?,
             };
@@ -209,6 +250,12 @@ impl Builder<'_> {
         // A cancel that may stop any one of many timers has outcomes that the count cannot tell.
         let piles_up = self.built.effects.iter().any(Effect::piles_up_timers);
         self.built.is_partial |= piles_up && self.machine.instances[self.instance].has_free_timer_ids;
-        self.built
+        let book = self.turns.book;
+        Automaton {
+            timer_kinds: book.timers,
+            new_signals: book.new_signals,
+            overflowing: book.keeper.overflowing,
+            ..self.built
+        }
     }
 }

@@ -45,6 +45,10 @@ pub struct Undecided(pub String);
 pub type Decided<T> = Result<T, Undecided>;
 
 impl Undecided {
+    pub(super) fn unreplayable() -> Self {
+        Self("The verifier found a run that the engine does not repeat, and could not rule it out.".to_owned())
+    }
+
     pub(super) fn outworked() -> Self {
         Self("It was put off, and not taken up again.".to_owned())
     }
@@ -84,6 +88,13 @@ impl<'a> Budget<'a> {
         self.less(self.allowed.saturating_sub(self.time_spent()).mul_f64(1.0 - share))
     }
 
+    /// A budget of its own, with this share of the time that is left.
+    pub(super) fn part(&self, share: f64) -> Self {
+        let time =
+            self.allowed.saturating_sub(self.time_spent()).min(Duration::from_secs(u32::MAX.into())).mul_f64(share);
+        Self { time, ..self.clone() }.renewed()
+    }
+
     /// With a moment left in any case, so that what is quickly found is still told.
     pub(super) fn with_grace(&self) -> Self {
         const GRACE: Duration = Duration::from_millis(200);
@@ -118,6 +129,11 @@ impl<'a> Budget<'a> {
         if let Some(lane) = &self.lane {
             lane.work.fetch_add(work, Ordering::Relaxed);
         }
+    }
+
+    /// For a model that takes the place of an earlier one.
+    pub(super) fn for_new_tables(&self) -> Self {
+        Self { table_bytes: Arc::default(), ..self.clone() }
     }
 
     /// Whether the automata still fit with this much more.

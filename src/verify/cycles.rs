@@ -16,6 +16,8 @@ enum Duty<'a> {
     Keep(Bits),
     /// Begin with one of these stimuli, or where none of them may come, or cancel the timer that they are.
     BeFair(&'a [OccasionId]),
+    /// Be without these of the view's lapsing alarms at some point, since time goes on.
+    Outlast(Bits),
 }
 
 pub struct Lasso<'a> {
@@ -34,6 +36,7 @@ impl<'a> Explorer<'a> {
     ) -> Decided<Option<Lasso<'a>>> {
         let mut duties = Vec::from_iter(members(monitor.untils()).map(|until| Duty::Keep(1 << until)));
         duties.extend(fair.iter().map(|occasions| Duty::BeFair(occasions)));
+        duties.extend((0..self.flow.view.timekeeper.lapsing.len()).map(|alarm| Duty::Outlast(1 << alarm)));
         if duties.is_empty() {
             duties.push(Duty::Keep(0));
         }
@@ -49,7 +52,8 @@ impl<'a> Explorer<'a> {
 
     fn steps_for(&mut self, duty: Duty, from: &States, openers: &[usize]) -> Decided<Wave> {
         match duty {
-            Duty::Keep(untils) => self.wave(plain_entries(from, openers), Done { untils, excuses: 0 }),
+            Duty::Keep(untils) => self.wave(plain_entries(from, openers), Done { untils, ..Done::default() }),
+            Duty::Outlast(alarms) => self.wave(plain_entries(from, openers), Done { alarms, ..Done::default() }),
             Duty::BeFair(occasions) => self.fair_steps(occasions, from, openers),
         }
     }
@@ -57,7 +61,7 @@ impl<'a> Explorer<'a> {
     fn fair_steps(&mut self, occasions: &[OccasionId], from: &States, openers: &[usize]) -> Decided<Wave> {
         let view = self.flow.view;
         let excuse = view.model.excuse(occasions).map(Atom::Happened);
-        let must_do = Done { untils: 0, excuses: view.atoms_where(|atom| Some(atom) == excuse) };
+        let must_do = Done { excuses: view.atoms_where(|atom| Some(atom) == excuse.as_ref()), ..Done::default() };
         let excused = self.where_none_may_come(occasions, from);
         let fair_at_once = openers.iter().map(|&opener| {
             let states = if occasions.contains(&view.openers[opener].occasion) { from } else { &excused };

@@ -58,10 +58,10 @@ impl View<'_> {
     }
 
     fn sent_by(&self, kept: &KeptTurn) -> impl Iterator<Item = EventId> {
-        self.branches[kept.branches].iter().flat_map(|branch| &branch.label.sends).map(|send| send.event)
+        self.branches[kept.branches].iter().flat_map(|branch| &branch.label.sends).map(|send| send.occasion)
     }
 }
 
 fn most_after_branch(branch: &Branch, most: &[u64]) -> u64 {
-    branch.label.sends.iter().map(|send| most[send.event]).fold(0, u64::saturating_add)
+    branch.label.sends.iter().map(|send| most[send.occasion]).fold(0, u64::saturating_add)
 }

@@ -116,7 +116,7 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn check(&mut self) -> Decided<()> {
-        self.sets.check(self.flow.bytes)?;
+        self.sets.check(self.flow.bytes + self.flow.timings.bytes)?;
         if self.flow.too_vague().is_some() {
             return Err(Undecided("The view is too vague.".to_owned()));
         }
@@ -149,6 +149,31 @@ impl<'a> Explorer<'a> {
         self.map_sets(states, |sets, watch, set| sets.difference(set, in_set(others, watch)))
     }
 
+    /// Leaves out the states that the others hold with a zone that is at least as wide. They lead nowhere else.
+    pub fn uncovered(&mut self, states: &States, others: &States) -> States {
+        let mut left = States::new();
+        for (&watch, &set) in states {
+            let [first, last] = watch.timing.kin().map(|timing| Watch { timing, ..watch });
+            let mut set = set;
+            for (other, &covered) in others.range(first..=last) {
+                self.sets.steps += 1;
+                if set != EMPTY && self.flow.timings.includes(other.timing, watch.timing) {
+                    set = self.sets.difference(set, covered);
+                }
+            }
+            if set != EMPTY {
+                left.insert(watch, set);
+            }
+        }
+        left
+    }
+
+    /// A loop must come back to just the zone that it left, so no wider one will do there.
+    pub fn news(&mut self, states: &States, seen: &States) -> States {
+        let must_be_exact = self.flow.seeks_loop() || self.flow.view.timekeeper.is_idle();
+        if must_be_exact { self.without(states, seen) } else { self.uncovered(states, seen) }
+    }
+
     pub fn only(&mut self, state: &State) -> States {
         States::from([(state.watch, self.sets.single(&state.locals))])
     }
@@ -177,7 +202,9 @@ impl<'a> Explorer<'a> {
                     return Ok(None);
                 }
                 expanded[next].clone_from(&reached);
-                self.unite(&mut reached, &wave.reached);
+                let is_timed = !self.flow.view.timekeeper.is_idle();
+                let gained = if is_timed { self.news(&wave.reached, &reached) } else { wave.reached };
+                self.unite(&mut reached, &gained);
             }
             let live = expanded.iter_mut().chain([&mut reached]);
             self.sets.collect(&mut epoch, live.flat_map(States::values_mut));

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::Verifier;
 use super::budget::{Budget, Decided, Undecided};
+use super::effect::Fact;
 use super::trace::Trace;
-use super::turn::Fact;
 use crate::check::{Problem, ProblemCode, Rule};
 use crate::engine::{EventId, Machine, StateId, TransitionId};
 use crate::project::{InstanceId, Program};
+use crate::simulate::{Happening, Run};
 use crate::text::{IdVec, count, quoted_list};
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,7 @@ const UNREACHABLE_STATE: Rule = Rule::warning(ProblemCode::UnreachableState);
 const TRAP_STATE: Rule = Rule::warning(ProblemCode::TrapState);
 const DEAD_TRANSITION: Rule = Rule::warning(ProblemCode::DeadTransition);
 const DEAD_OUTPUT: Rule = Rule::warning(ProblemCode::DeadOutput);
+const OUT_OF_RANGE: Rule = Rule::warning(ProblemCode::OutOfRange);
 const UNDECIDED: Rule = Rule::warning(ProblemCode::Undecided);
 
 impl Finding {
@@ -85,7 +87,6 @@ impl Verifier {
     /// Each fault is reported where it begins, and not again for all that lies in or behind it in the same chart.
     pub fn findings(&self, program: &Program, budget: &Budget) -> Vec<Finding> {
         let machine = &*self.model.machine;
-        let budget = &self.what_is_left_of(budget);
         let index = Index::new(machine, program);
         let mut finder = Finder {
             verifier: self,
@@ -96,7 +97,7 @@ impl Verifier {
             findings: Vec::new(),
             undecided: BTreeMap::new(),
         };
-        for runaway in self.runaways(budget) {
+        for runaway in self.runaways() {
             if let Some(finding) = finder.decided(runaway) {
                 finder.findings.push(finding);
             }
@@ -109,12 +110,15 @@ impl Verifier {
                 finder.look_at_transition(transition);
             }
             finder.look_at_outputs(instance);
+            for (variable, _) in machine.variables_of(instance) {
+                finder.look_at_variable(variable);
+            }
         }
         let mut findings = finder.findings;
         for (reason, number) in finder.undecided {
             let questions = count(number, "question");
             let message =
-                format!("The answer to {questions} about states, transitions, outputs or runaways is unknown.");
+                format!("The answer to {questions} about states, transitions, outputs, ranges or runaways is unknown.");
             findings.push(Finding::new(&UNDECIDED, None, message, &reason));
         }
         for finding in &mut findings {
@@ -148,12 +152,12 @@ impl Finder<'_> {
 
     /// Whether the fact is proved never to happen. If that is unknown, it counts as an open question.
     fn never(&mut self, fact: Fact) -> bool {
-        self.decided(self.verifier.run_with(fact)) == Some(None)
+        self.decided(self.verifier.evidence(fact, self.budget).map(|evidence| evidence.is_none())) == Some(true)
     }
 
     fn is_entered(&self, state: StateId) -> bool {
         self.machine.states[state].parent == state
-            || matches!(self.verifier.run_with(Fact::Entered(state)), Ok(Some(_)))
+            || matches!(self.verifier.evidence(Fact::Entered(state), self.budget), Ok(Some(_)))
     }
 
     fn is_or_lies_in(&self, state: StateId, ancestor: StateId) -> bool {
@@ -188,7 +192,7 @@ impl Finder<'_> {
         } else if self.is_trap(index) {
             let message = format!("`{id}` can be entered, and is then never left.");
             let advice = "Its ways out wait for something that never comes there.";
-            let trace = self.budget.check().and_then(|()| self.verifier.trace_to(index)).unwrap_or(None);
+            let trace = self.verifier.trace_to(Fact::Entered(index), self.budget).unwrap_or(None);
             let finding = self.add(&TRAP_STATE, state.instance, part, message, advice);
             finding.trace = trace;
         }
@@ -258,6 +262,25 @@ impl Finder<'_> {
         };
         let part = Part::of_transition(machine, index);
         self.add(&DEAD_TRANSITION, source.instance, part, format!("The transition {route} never fires."), advice);
+    }
+
+    fn look_at_variable(&mut self, index: usize) {
+        let machine = self.machine;
+        let variable = &machine.variables[index];
+        let Some(kind) = &variable.kind else { return };
+        let Some(Some(trace)) = self.decided(self.verifier.trace_to(Fact::Misfit(index), self.budget)) else { return };
+        let message = format!("A run gives `{}` a value outside its type, `{kind}`.", variable.name);
+        let advice = "The assignment then fails, and the actions after it are skipped. Guard it, or widen the type.";
+        let run = Run::new(self.verifier.model.machine.clone(), trace.cues());
+        let named = format!("`{}`", variable.name);
+        let mut happenings = run.moments.iter().flat_map(|moment| moment.happenings());
+        let place = happenings.find_map(|happening| match happening {
+            Happening::Failed(error) if error.message.starts_with(&named) => error.place.clone(),
+            _ => None,
+        });
+        let finding = self.add(&OUT_OF_RANGE, variable.instance, Part::Whole, message, advice);
+        finding.problem.place = place;
+        finding.trace = Some(trace);
     }
 
     fn look_at_outputs(&mut self, instance: InstanceId) {

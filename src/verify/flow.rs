@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
+use super::effect::Fact;
 use super::formula::Atom;
 use super::model::{OccasionId, Turn};
-use super::monitor::{Bits, Monitor};
+use super::monitor::{Bits, Monitor, index_in};
 use super::sets::Change;
-use super::turn::Fact;
+use super::time::{Outcome, TimingId, Timings};
 use super::view::{Branch, Label, View};
 use crate::project::InstanceId;
 
@@ -28,8 +29,9 @@ pub enum Aim<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Watch {
     pub owed: Bits,
-    /// The true ones. Between positions, only those of active states.
+    /// The true ones. Between positions, only the lasting ones.
     pub atoms: Bits,
+    pub timing: TimingId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,14 +70,14 @@ impl Progress {
         if queue.is_empty() { None } else { Some(queue.remove(0) as OccasionId) }
     }
 
-    /// `outdated` are the atoms about the active states of the instance whose turn it is.
+    /// `outdated` are the lasting atoms of the instance whose turn it is.
     fn after_turn(&self, label: &Label, outdated: Bits) -> Self {
         let mut next = self.clone();
         next.turn += 1;
         next.watch.atoms = (self.watch.atoms & !outdated) | label.atoms;
         for send in &label.sends {
             let queue = if send.through_game { &mut next.game_queue } else { &mut next.ai_queue };
-            queue.push(send.event as u32);
+            queue.push(send.occasion as u32);
         }
         next
     }
@@ -88,11 +90,13 @@ pub struct Done {
     pub untils: Bits,
     /// The atoms of the timers that were cancelled.
     pub excuses: Bits,
+    /// The view's lapsing alarms that were not pending at some point.
+    pub alarms: Bits,
 }
 
 impl Done {
     pub fn includes(self, other: Self) -> bool {
-        other.untils & !self.untils == 0 && other.excuses & !self.excuses == 0
+        other.untils & !self.untils == 0 && other.excuses & !self.excuses == 0 && other.alarms & !self.alarms == 0
     }
 }
 
@@ -102,6 +106,16 @@ struct Standing {
     owed: Bits,
     /// The untils that the step has not put off at some position.
     kept: Bits,
+}
+
+/// The atoms at a position. Where events are left out, any number of their positions may follow it, at which only
+/// those that are `still` are true, and the last of which may be the one that settles.
+#[derive(Clone, Copy)]
+struct Seen {
+    now: Bits,
+    still: Bits,
+    /// That atom, if no event is left in the view's queues.
+    settled: Bits,
 }
 
 pub type NodeId = usize;
@@ -131,6 +145,7 @@ pub struct Flow<'a> {
     pub ranks: Vec<Rank>,
     edges: Vec<Option<Box<[Edge<'a>]>>>,
     pub bytes: usize,
+    pub timings: Timings,
     /// For each instance that has forgotten its state, how many extra branches it has caused.
     vagueness: BTreeMap<InstanceId, usize>,
 }
@@ -151,13 +166,18 @@ impl<'a> Flow<'a> {
             ranks: Vec::new(),
             edges: Vec::new(),
             bytes: 0,
+            timings: Timings::new(),
             vagueness: BTreeMap::new(),
         }
     }
 
+    pub fn seeks_loop(&self) -> bool {
+        matches!(self.aim, Aim::Violation(monitor) if !monitor.is_safety())
+    }
+
     pub fn first_watch(&self) -> Watch {
         match self.aim {
-            Aim::Violation(monitor) => Watch { owed: monitor.first, atoms: 0 },
+            Aim::Violation(monitor) => Watch { owed: monitor.first, ..Watch::default() },
             _ => Watch::default(),
         }
     }
@@ -235,11 +255,36 @@ impl<'a> Flow<'a> {
             self.most_deliveries.is_none() && self.view.model.occasions[opener.occasion].delivered().is_some();
         let progress =
             Progress { occasion: opener.occasion, deliveries: is_counted.into(), watch, done, ..Progress::default() };
-        let to = self.id(Node::Within(progress));
-        if opener.gates.is_empty() {
-            return vec![Edge { to, change: None, branch: None }];
+        let timekeeper = &self.view.timekeeper;
+        let mut nodes = Vec::new();
+        if timekeeper.is_idle() {
+            nodes.push(Node::Within(progress));
+        } else {
+            let before = self.timings.get(watch.timing);
+            let absent = timekeeper.absent(before);
+            for outcome in timekeeper.begin(before, opener.beginning) {
+                nodes.push(self.timed(progress.clone(), outcome, absent).map_or(Node::Found, Node::Within));
+            }
         }
-        opener.gates.iter().map(|gate| Edge { to, change: Some(gate), branch: None }).collect()
+        let mut edges = Vec::new();
+        for node in nodes {
+            let to = self.id(node);
+            if opener.gates.is_empty() {
+                edges.push(Edge { to, change: None, branch: None });
+            }
+            edges.extend(opener.gates.iter().map(|gate| Edge { to, change: Some(gate), branch: None }));
+        }
+        edges
+    }
+
+    /// Absent where the spec's rule is broken. The alarms that are `absent` count as ended too.
+    fn timed(&mut self, mut progress: Progress, outcome: Outcome, absent: Bits) -> Option<Progress> {
+        let Outcome::Goes(timing, ended) = outcome else { return None };
+        progress.watch.timing = self.timings.id(timing);
+        if self.seeks_loop() {
+            progress.done.alarms |= ended | absent;
+        }
+        Some(progress)
     }
 
     fn take_turn(&mut self, progress: &Progress, turn: Turn, branches: &'a [Branch]) -> Vec<Edge<'a>> {
@@ -248,16 +293,22 @@ impl<'a> Flow<'a> {
         if branches.len() > 1 && branches[0].change.is_none() {
             *self.vagueness.entry(turn.instance).or_default() += branches.len() - 1;
         }
-        let outdated =
-            view.atoms_where(|atom| matches!(atom, Atom::Active(_)) && atom.instance(machine) == Some(turn.instance));
+        let outdated = view.atoms_where(|atom| atom.is_lasting() && atom.instance(machine) == Some(turn.instance));
         let mut edges = Vec::new();
         for branch in branches {
+            let mut next = progress.after_turn(&branch.label, outdated);
+            if !branch.label.clockwork.is_empty() {
+                let before = self.timings.get(next.watch.timing);
+                let after = view.timekeeper.after_turn(before, turn.instance, &branch.label.clockwork);
+                let Some(timed) = after.and_then(|outcome| self.timed(next, outcome, 0)) else { continue };
+                next = timed;
+            }
             let node = if matches!(self.aim, Aim::Atom) && branch.label.atoms != 0 {
                 Node::Found
             } else if branch.label.is_runaway {
                 continue;
             } else {
-                Node::Within(progress.after_turn(&branch.label, outdated))
+                Node::Within(next)
             };
             edges.push(Edge { to: self.id(node), change: branch.change.as_ref(), branch: Some((turn, branch)) });
         }
@@ -267,19 +318,49 @@ impl<'a> Flow<'a> {
     fn pass_position(&mut self, mut progress: Progress) -> Vec<Edge<'a>> {
         let view = self.view;
         let next = progress.dequeue();
+        let seen = self.seen_at(&progress, next.is_none());
+        if view.timekeeper.is_idle() {
+            return self.go_on(progress, next, seen);
+        }
+        let mut edges = Vec::new();
+        for mut outcome in self.ruled(&progress, seen) {
+            if let Outcome::Goes(timing, _) = &mut outcome {
+                timing.alarms.is_timer_step &= next.is_some();
+            }
+            match self.timed(progress.clone(), outcome, 0) {
+                Some(progress) => edges.extend(self.go_on(progress, next, seen)),
+                None => edges.push(Edge { to: self.id(Node::Found), change: None, branch: None }),
+            }
+        }
+        edges
+    }
+
+    fn seen_at(&self, progress: &Progress, is_last: bool) -> Seen {
+        let view = self.view;
+        let occasion = &view.model.occasions[progress.occasion];
+        let is_delivered =
+            |atom: &Atom| occasion.delivered().is_some_and(|it| atom.is_true_of(it, occasion.payload.as_ref()));
+        Seen {
+            now: progress.watch.atoms | view.atoms_where(is_delivered),
+            still: progress.watch.atoms & view.atoms_where(Atom::is_lasting),
+            settled: if is_last { view.atoms_where(|atom| *atom == Atom::Settled) } else { 0 },
+        }
+    }
+
+    fn go_on(&mut self, progress: Progress, next: Option<OccasionId>, seen: Seen) -> Vec<Edge<'a>> {
+        let view = self.view;
         let is_over_limit = next.is_some() && progress.deliveries == view.model.machine.max_deliveries;
         let deliveries = progress.deliveries + usize::from(self.most_deliveries.is_none());
-        let active = progress.watch.atoms & view.atoms_where(|atom| matches!(atom, Atom::Active(_)));
         let cancelled =
             progress.watch.atoms & view.atoms_where(|atom| matches!(atom, Atom::Happened(Fact::Cancelled(..))));
         let standings = match self.aim {
-            Aim::Violation(monitor) => self.monitored(monitor, &progress, active, next.is_none()),
+            Aim::Violation(monitor) => self.monitored(monitor, &progress, seen),
             _ => BTreeSet::from([Standing::default()]),
         };
         let mut edges = Vec::new();
         for Standing { owed, kept } in standings {
-            let watch = Watch { owed, atoms: active };
-            let done = Done { untils: kept, excuses: progress.done.excuses | cancelled };
+            let watch = Watch { owed, atoms: seen.still, ..progress.watch };
+            let done = Done { untils: kept, excuses: progress.done.excuses | cancelled, ..progress.done };
             let node = match (self.aim, next) {
                 (Aim::Violation(_), _) if owed == 0 => Node::Found,
                 (Aim::Overrun, _) if is_over_limit => Node::Found,
@@ -294,12 +375,33 @@ impl<'a> Flow<'a> {
         edges
     }
 
-    /// What may be owed and kept after a position. Where events are left out, any number of their positions may
-    /// follow it, at which only the atoms `still` are true, and the last of which may be the one that settles.
-    fn monitored(&self, monitor: &Monitor, progress: &Progress, still: Bits, is_last: bool) -> BTreeSet<Standing> {
-        let delivered = self.view.model.occasions[progress.occasion].delivered().map(Atom::Event);
-        let now = progress.watch.atoms | self.view.atoms_where(|atom| Some(atom) == delivered);
-        let settled = if is_last { self.view.atoms_where(|atom| atom == Atom::Settled) } else { 0 };
+    /// How the rules may stand after a position. They see no more in many left-out positions than in one.
+    fn ruled(&self, progress: &Progress, Seen { now, still, settled }: Seen) -> Vec<Outcome> {
+        let view = self.view;
+        let mut sequences = vec![vec![now | settled]];
+        if view.has_gaps && view.timekeeper.has_rules() {
+            sequences.extend([vec![now, still | settled], vec![now, still, still | settled]]);
+        }
+        let mut outcomes = Vec::new();
+        for sequence in sequences {
+            let mut outcome = Outcome::Goes(self.timings.get(progress.watch.timing).clone(), 0);
+            for atoms in sequence {
+                let Outcome::Goes(timing, ended) = outcome else { break };
+                let is_true = |atom: &Atom| view.atoms_where(|other| other == atom) & atoms != 0;
+                outcome = view.timekeeper.after_position(timing, ended, is_true);
+            }
+            index_in(&mut outcomes, outcome);
+        }
+        outcomes
+    }
+
+    /// What may be owed and kept after a position.
+    fn monitored(
+        &self,
+        monitor: &Monitor,
+        progress: &Progress,
+        Seen { now, still, settled }: Seen,
+    ) -> BTreeSet<Standing> {
         let untils = if monitor.is_safety() { 0 } else { monitor.untils() };
         let before = BTreeSet::from([Standing { owed: progress.watch.owed, kept: progress.done.untils }]);
         let mut standings = after_position(monitor, untils, &before, now | settled);

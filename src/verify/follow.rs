@@ -34,6 +34,19 @@ impl Itinerary {
         }
         states
     }
+
+    /// Whether each step finds the moves that it picks.
+    pub fn is_playable(&self, model: &Model) -> bool {
+        let mut player = Player::new(model);
+        let mut locals = model.unstarted();
+        for choices in &self.steps {
+            if player.replay(&locals, choices) != Ending::Settled {
+                return false;
+            }
+            locals.clone_from(&player.locals);
+        }
+        true
+    }
 }
 
 struct Follower<'a> {

@@ -1,9 +1,7 @@
-//! Formulas of linear temporal logic, and what their atoms mean in a machine.
+//! Formulas of linear temporal logic.
 
-use super::turn::Fact;
-use crate::engine::{EventId, Machine, StateId};
-use crate::project::InstanceId;
-use crate::text::{Result, Span};
+pub use super::atom::{Atom, Name, Sight, Written};
+use crate::text::Result;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Formula<A> {
@@ -30,48 +28,6 @@ pub enum Binary {
     Release,
     /// Weak until.
     Unless,
-}
-
-/// An atom as it is written.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Name {
-    Active(String, String),
-    Entered(String, String),
-    Event(String),
-    Settled,
-}
-
-/// With its place in the formula's text.
-pub type Written = (Name, Span);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Atom {
-    Active(StateId),
-    /// Since the last position.
-    Happened(Fact),
-    Event(EventId),
-    Settled,
-}
-
-impl Name {
-    pub fn resolve(&self, machine: &Machine) -> Result<Atom> {
-        Ok(match self {
-            Self::Active(instance, state) => Atom::Active(machine.find_state(instance, state)?),
-            Self::Entered(instance, state) => Atom::Happened(Fact::Entered(machine.find_state(instance, state)?)),
-            Self::Event(event) => Atom::Event(machine.find_event(event)?),
-            Self::Settled => Atom::Settled,
-        })
-    }
-}
-
-impl Atom {
-    pub fn instance(self, machine: &Machine) -> Option<InstanceId> {
-        match self {
-            Self::Active(state) => Some(machine.states[state].instance),
-            Self::Happened(fact) => Some(fact.instance(machine)),
-            Self::Event(_) | Self::Settled => None,
-        }
-    }
 }
 
 impl<A> Formula<A> {

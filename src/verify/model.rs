@@ -1,11 +1,14 @@
 //! A project as the verifier sees it: an automaton for each instance, and who takes a turn on each occasion.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::automaton::{Automaton, Input, Local, Table, UNSTARTED};
+use super::automaton::{Automaton, Detail, Input, Local, Table, UNSTARTED};
 use super::budget::{Budget, Decided, Undecided};
+use super::data::{Dataflow, Precision, Signals};
 use super::workers::in_parallel;
-use crate::engine::{EventId, MAX_TIMERS, Machine, NO_EVENT, Npc};
+use crate::engine::{Datum, EventId, MAX_TIMERS, Machine, NO_EVENT, Npc, Question, Timer};
+use crate::expr::Value;
 use crate::project::InstanceId;
 use crate::text::IdVec;
 
@@ -19,6 +22,8 @@ pub type Locals = IdVec<InstanceId, Local>;
 /// What leads to one position of a run.
 pub struct Occasion {
     pub kind: Kind,
+    /// Present where it is tracked.
+    pub payload: Option<Value>,
     /// In project order.
     pub turns: Vec<Turn>,
 }
@@ -53,6 +58,7 @@ pub struct Stimulus {
 }
 
 /// A condition on the state of one instance.
+#[derive(Clone)]
 pub struct Gate {
     pub instance: InstanceId,
     /// By state of the instance's automaton.
@@ -61,7 +67,10 @@ pub struct Gate {
 
 pub struct Model {
     pub machine: Arc<Machine>,
-    pub automata: IdVec<InstanceId, Automaton>,
+    pub flow: Arc<Dataflow>,
+    pub precision: Precision,
+    pub signals: Signals,
+    pub automata: IdVec<InstanceId, Arc<Automaton>>,
     pub occasions: Vec<Occasion>,
     pub start: OccasionId,
     pub idle: OccasionId,
@@ -96,10 +105,77 @@ impl Gate {
 }
 
 impl Model {
+    /// With no data.
     pub fn new(machine: Arc<Machine>, budget: &Budget) -> Self {
         let instances = Vec::from_iter(machine.instances.ids());
-        let automata = IdVec::from(in_parallel(&instances, |&instance| Automaton::new(&machine, instance, budget)));
-        let mut model = Self { machine, automata, occasions: Vec::new(), start: 0, idle: 0, stimuli: Vec::new() };
+        let automata =
+            in_parallel(&instances, |&instance| Arc::new(Automaton::without_data(&machine, instance, budget)));
+        let flow = Arc::new(Dataflow::new(&machine, &[]));
+        let signals = Signals::new(machine.events.count());
+        Self::assemble(machine, flow, Precision::default(), signals, automata.into())
+    }
+
+    /// Makes again only the automata that the new precision bears on.
+    pub fn refined(&self, flow: Arc<Dataflow>, precision: Precision, budget: &Budget) -> Self {
+        // In each round, payloads get one chart further. Those that are left over go as any.
+        const MAX_ROUNDS: usize = 8;
+        let machine = self.machine.clone();
+        let budget = &budget.for_new_tables();
+        let mut signals = self.signals.clone();
+        for source in &machine.sources {
+            for class in precision.tracked.get(&Datum::Payload(source.event)).iter().flat_map(|shape| shape.classes()) {
+                signals.add(source.event, &class);
+            }
+        }
+        let has_more_values = precision.values > self.precision.values;
+        let is_changed = |datum: &Datum| precision.tracked.get(datum) != self.precision.tracked.get(datum);
+        let mut stale = Vec::from_iter(machine.charted().filter(|&instance| {
+            let sends_changed = |question: &Question| {
+                question.instance == instance && question.sends.iter().any(|&event| is_changed(&Datum::Payload(event)))
+            };
+            flow.used_by[instance].iter().any(is_changed)
+                || machine.questions.iter().any(sends_changed)
+                || (has_more_values && !self.automata[instance].overflowing.is_empty())
+        }));
+        let mut automata = self.automata.clone();
+        for round in 1..=MAX_ROUNDS {
+            let made = in_parallel(&stale, |&instance| {
+                let detail = Detail { precision: &precision, signals: &signals, used: &flow.used_by[instance] };
+                Arc::new(Automaton::new(&machine, instance, detail, budget))
+            });
+            let mut affected = BTreeSet::new();
+            for (&instance, automaton) in stale.iter().zip(made) {
+                for (event, payload) in automaton.new_signals.iter().filter(|_| round < MAX_ROUNDS) {
+                    signals.add(*event, payload);
+                    let is_reader = |reader: &&InstanceId| flow.used_by[**reader].contains(&Datum::Payload(*event));
+                    affected.extend(machine.listeners[*event].iter().filter(is_reader).chain([&instance]));
+                }
+                automata[instance] = automaton;
+            }
+            stale = Vec::from_iter(affected);
+        }
+        Self::assemble(machine, flow, precision, signals, automata)
+    }
+
+    fn assemble(
+        machine: Arc<Machine>,
+        flow: Arc<Dataflow>,
+        precision: Precision,
+        signals: Signals,
+        automata: IdVec<InstanceId, Arc<Automaton>>,
+    ) -> Self {
+        let instances = Vec::from_iter(machine.instances.ids());
+        let mut model = Self {
+            machine,
+            flow,
+            precision,
+            signals,
+            automata,
+            occasions: Vec::new(),
+            start: 0,
+            idle: 0,
+            stimuli: Vec::new(),
+        };
         let pollers = Vec::from_iter(instances.iter().filter_map(|&instance| model.poller(instance)));
         model.add_events(&pollers);
         let starts = model.machine.charted().map(|instance| Turn { instance, table: 0 }).collect();
@@ -136,16 +212,17 @@ impl Model {
         Gate { instance, is_open: self.automata[instance].states.iter().map(is_open).collect() }
     }
 
-    fn add(&mut self, kind: Kind, mut turns: Vec<Turn>, pollers: &[Turn]) -> OccasionId {
-        turns.extend(pollers);
+    /// The `others` count for the instances that have none of the `turns`.
+    fn add(&mut self, kind: Kind, mut turns: Vec<Turn>, others: &[Turn]) -> OccasionId {
+        turns.extend(others);
         turns.sort_by_key(|turn| turn.instance);
         turns.dedup_by_key(|turn| turn.instance);
-        self.occasions.push(Occasion { kind, turns });
+        self.occasions.push(Occasion { kind, payload: None, turns });
         self.occasions.len() - 1
     }
 
     fn add_events(&mut self, pollers: &[Turn]) {
-        let mut turns = vec![Vec::new(); self.machine.events.count()];
+        let mut turns = vec![Vec::new(); self.signals.ids().end];
         for (instance, automaton) in self.automata.iter_with_ids() {
             let polls = pollers.iter().any(|turn| turn.instance == instance);
             for (table, Table { input, .. }) in automaton.tables.iter().enumerate() {
@@ -156,9 +233,14 @@ impl Model {
                 }
             }
         }
-        for (event, turns) in turns.into_iter().enumerate() {
+        for (occasion, turns) in turns.into_iter().enumerate() {
+            let (event, payload) = self.signals.get(occasion);
+            let payload = payload.cloned();
             let kind = if event == TICK { Kind::Tick } else { Kind::Event(event) };
-            self.add(kind, turns, pollers);
+            // An instance that does not read the payload takes its turn as on any other.
+            let others = if payload.is_some() { self.occasions[event].turns.clone() } else { pollers.to_vec() };
+            self.add(kind, turns, &others);
+            self.occasions[occasion].payload = payload;
         }
     }
 
@@ -168,6 +250,9 @@ impl Model {
             let gates = vec![self.gate(instance, |npc| npc.timers().contains(pending))];
             let kind = Kind::Timer { instance, timer, event: pending.message.event };
             let occasion = self.add(kind, vec![Turn { instance, table }], pollers);
+            if self.precision.tracked.contains_key(&Datum::Payload(pending.message.event)) {
+                self.occasions[occasion].payload = Some(pending.message.payload.clone());
+            }
             self.stimuli.push(Stimulus { occasion, gates, is_game_event: false });
         }
     }
@@ -189,7 +274,13 @@ impl Model {
             if sources.iter().all(|source| !source.is_class) {
                 gates.extend(sources.iter().map(|source| self.gate_of_waiting(source.instance, event)));
             }
-            self.stimuli.push(Stimulus { occasion: event, gates, is_game_event: true });
+            let mut occasions = vec![event];
+            if let Some(shape) = self.precision.tracked.get(&Datum::Payload(event)) {
+                occasions = shape.classes().iter().filter_map(|class| self.signals.id(event, class)).collect();
+            }
+            for occasion in occasions {
+                self.stimuli.push(Stimulus { occasion, gates: gates.clone(), is_game_event: true });
+            }
         }
     }
 
@@ -203,6 +294,17 @@ impl Model {
             }
         }
         Gate { instance, is_open }
+    }
+
+    /// The tracked data of which only some values are kept as they are.
+    pub fn overflowing(&self) -> impl Iterator<Item = Datum> {
+        self.automata.iter().flat_map(|automaton| &automaton.overflowing).copied()
+    }
+
+    /// The pending timer that the occasion fires.
+    pub fn timer_of(&self, occasion: OccasionId) -> Option<&Timer> {
+        let Kind::Timer { instance, timer, .. } = self.occasions[occasion].kind else { return None };
+        Some(&self.automata[instance].timers[timer])
     }
 
     /// A view lists the move of each state on each input, even where that does nothing.
@@ -219,7 +321,7 @@ impl Model {
             let name = &self.machine.instances[instance].name;
             return Some(Undecided(format!("{name} has more states, timers or ways to act than fit the budget.")));
         }
-        let most_timers: usize = self.automata.iter().map(Automaton::most_pending_timers).sum();
+        let most_timers: usize = self.automata.iter().map(|automaton| automaton.most_pending_timers()).sum();
         if most_timers > MAX_TIMERS {
             return Some(Undecided(format!("The charts together may have more than {MAX_TIMERS} timers pending.")));
         }

@@ -57,7 +57,7 @@ impl Obligations {
 impl Monitor {
     pub fn new(formula: &Formula<Atom>) -> Result<Self> {
         let mut monitor = Self { atoms: Vec::new(), terms: Vec::new(), first: 0 };
-        let numbered = formula.map(&mut |atom| Ok(index_in(&mut monitor.atoms, *atom)))?;
+        let numbered = formula.map(&mut |atom| Ok(index_in(&mut monitor.atoms, atom.clone())))?;
         let root = monitor.add(&numbered, false);
         if monitor.atoms.len().max(monitor.terms.len()) > Bits::BITS as usize {
             refuse!(

@@ -1,27 +1,45 @@
-//! Reads and writes formulas.
+//! Reads formulas.
 
-use std::fmt;
-
+use super::comparison::{Comparison, Operand, Subject};
 use super::formula::{Binary, Formula, Name, Unary, Written};
-use crate::text::{Blob, Diagnostic, Result, Source, Span, Splice, apply_splices, names, refuse};
+use super::property::Statement;
+use super::time::{Rule, RuleKind};
+use crate::engine::Time;
+use crate::expr::{Operator, Value};
+use crate::text::{Blob, Diagnostic, Result, Source, Span, names, refuse};
 
 const MAX_SYMBOLS: usize = 300;
 const MAX_DEPTH: usize = 32;
 
 /// From the loosest to the tightest. The first spelling of each is the one that is written.
-const CONNECTIVES: [&[(Binary, &[&str])]; 4] = [
+pub const CONNECTIVES: [&[(Binary, &[&str])]; 4] = [
     &[(Binary::Implies, &["->", "=>", "→", "implies"])],
     &[(Binary::Or, &["||", "|", "∨", "or"])],
     &[(Binary::And, &["&&", "&", "∧", "and"])],
     &[(Binary::Until, &["U"]), (Binary::Release, &["R", "V"]), (Binary::Unless, &["W"])],
 ];
 
-const PREFIXES: [(Unary, &[&str]); 4] = [
+pub const PREFIXES: [(Unary, &[&str]); 4] = [
     (Unary::Not, &["!", "¬", "not"]),
     (Unary::Next, &["X"]),
     (Unary::Always, &["G", "[]", "□"]),
     (Unary::Eventually, &["F", "<>", "◇"]),
 ];
+
+/// One that begins another comes after it.
+const COMPARISONS: [(Operator, &[&str]); 6] = [
+    (Operator::Unequal, &["!==", "!=", "≠"]),
+    (Operator::AtMost, &["<=", "≤"]),
+    (Operator::AtLeast, &[">=", "≥"]),
+    (Operator::Equal, &["===", "==", "="]),
+    (Operator::Less, &["<"]),
+    (Operator::Greater, &[">"]),
+];
+
+pub const BARE_NAME: &str =
+    "Write a state as `Instance.state` and an event as `event(name)`. A name with a space goes in quotes.";
+
+const TIMED_WORDS: [&str; 3] = ["within", "at most once in", "stays"];
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
@@ -35,31 +53,35 @@ struct Parser<'a> {
 pub fn parse(text: &str) -> Result<Formula<Written>> {
     let mut parser = Parser { text, at: 0, symbols: 0, depth: 0 };
     let formula = parser.binary(0)?;
-    match parser.rest() {
-        "" => Ok(formula),
-        rest if rest.starts_with(')') => Err(parser.mistake("This bracket was never opened.")),
-        _ => Err(parser.mistake("An operator is missing here: `&&`, `||`, `->`, `U`, `R` or `W`.")),
-    }
+    parser.end()?;
+    Ok(formula)
+}
+
+/// A formula, or one of `A -> B within 5s`, `A at most once in 2s` and `A stays at least 1s`.
+pub fn parse_statement(text: &str) -> Result<Statement<Written>> {
+    let mut parser = Parser { text, at: 0, symbols: 0, depth: 0 };
+    let formula = parser.binary(0)?;
+    let Some(words) = parser.timed_words() else { return parser.end().map(|()| Statement::Formula(formula)) };
+    let (trigger, kind) = match (words, formula) {
+        ("within", Formula::Binary(Binary::Implies, sides)) => {
+            let [trigger, response] = *sides;
+            (trigger, RuleKind::Within(response))
+        }
+        ("within", _) => return Err(parser.mistake("`within` needs a cause and a response: `A -> B within 5s`.")),
+        ("stays", trigger) => (trigger, RuleKind::Stays),
+        (_, trigger) => (trigger, RuleKind::AtMostOnce),
+    };
+    parser.at += words.len();
+    let rest = parser.rest();
+    let written = rest.strip_prefix("at least").unwrap_or(rest);
+    let time = Time::typed(written).map_err(|error| error_in(text, parser.at..text.len(), error.message))?;
+    let rule = Rule { kind, trigger, time };
+    rule.require_conditions()?;
+    Ok(Statement::Rule(rule))
 }
 
 pub fn error_in(text: &str, span: Span, message: String) -> Diagnostic {
     Source::new("formula", &Blob::new(text)).place(span).error(message)
-}
-
-/// The text with its atoms renamed, and all else as it was typed.
-pub fn renamed(text: &str, rename: impl Fn(&mut Name)) -> String {
-    let mut splices = Vec::new();
-    if let Ok(formula) = parse(text) {
-        for (old, span) in formula.atoms() {
-            let mut name = old.clone();
-            rename(&mut name);
-            if name != *old {
-                splices.push(Splice { span: span.clone(), text: name.to_string() });
-            }
-        }
-    }
-    splices.dedup_by_key(|splice| splice.span.start);
-    apply_splices(text, &splices).unwrap_or_else(|| text.to_owned())
 }
 
 fn is_in_word(character: char) -> bool {
@@ -67,7 +89,7 @@ fn is_in_word(character: char) -> bool {
 }
 
 /// How long the bare name at the start of the text is.
-fn word_length(text: &str, has_dots: bool) -> usize {
+pub fn word_length(text: &str, has_dots: bool) -> usize {
     for (at, character) in text.char_indices() {
         let is_in_name = is_in_word(character) || (has_dots && character == '.');
         if !is_in_name || text[at..].starts_with("->") {
@@ -98,6 +120,39 @@ impl<'a> Parser<'a> {
         let first_character = rest.chars().next().map_or(0, char::len_utf8);
         let length = word_length(rest, true).max(first_character);
         error_in(self.text, self.at..self.at + length, message.to_owned())
+    }
+
+    fn timed_words(&mut self) -> Option<&'static str> {
+        let rest = self.rest();
+        TIMED_WORDS.into_iter().find(|words| rest.starts_with(words))
+    }
+
+    fn end(&mut self) -> Result<()> {
+        match self.rest() {
+            "" => Ok(()),
+            rest if rest.starts_with(')') => Err(self.mistake("This bracket was never opened.")),
+            rest if rest.starts_with("at most") => Err(self.mistake("Write this as `A at most once in 2s`.")),
+            _ => Err(self.unexpected("An operator is missing here: `&&`, `||`, `->`, `U`, `R` or `W`.")),
+        }
+    }
+
+    /// Where an operator should stand. `otherwise` is said of what is no known slip.
+    fn unexpected(&mut self, otherwise: &str) -> Diagnostic {
+        let rest = self.rest();
+        let message = if self.timed_words().is_some() {
+            "A time stands at the end of the whole formula, with no `G` or brackets around it: `A -> B within 5s`."
+        } else if rest.starts_with("<->") || rest.starts_with("<=>") {
+            "There is no “just when”. Write `(A -> B) && (B -> A)`."
+        } else if rest.starts_with(['+', '-', '*', '/', '%']) {
+            "A formula does no arithmetic. Compare a variable with a constant, a parameter or another variable."
+        } else if rest.starts_with(['<', '>', '=']) || rest.starts_with("!=") {
+            "Only a variable or a `payload(…)` can be compared, and with one thing. Join two comparisons with `&&`."
+        } else if rest.starts_with("until") {
+            "Write “until” as `U`."
+        } else {
+            otherwise
+        };
+        self.mistake(message)
     }
 
     fn take(&mut self, spellings: &[&str]) -> bool {
@@ -158,7 +213,11 @@ impl<'a> Parser<'a> {
     }
 
     fn close(&mut self) -> Result<()> {
-        if self.take(&[")"]) { Ok(()) } else { Err(self.mistake("An operator or a closing bracket is missing here.")) }
+        if self.take(&[")"]) {
+            Ok(())
+        } else {
+            Err(self.unexpected("An operator or a closing bracket is missing here."))
+        }
     }
 
     fn atom(&mut self) -> Result<Name> {
@@ -177,8 +236,58 @@ impl<'a> Parser<'a> {
             self.close()?;
             return Ok(Name::Entered(instance, state));
         }
-        let (instance, state) = self.state()?;
-        Ok(Name::Active(instance, state))
+        if self.take(&["payload"]) {
+            self.open_argument("payload")?;
+            let event = self.part(true)?;
+            self.close()?;
+            let field = if self.take(&["."]) { Some(self.part(false)?) } else { None };
+            let missing = "A payload must be compared with something, as in `payload(hit) > 5`.";
+            return self.comparison(Subject::Payload(event, field))?.ok_or_else(|| self.mistake(missing));
+        }
+        let (instance, name) = self.state()?;
+        Ok(self.comparison(Subject::Variable(instance.clone(), name.clone()))?.unwrap_or(Name::Active(instance, name)))
+    }
+
+    /// It takes nothing unless one follows.
+    fn comparison(&mut self, subject: Subject) -> Result<Option<Name>> {
+        let end_of_subject = self.at;
+        let is_connective = ["=>", "<->", "<=>"].iter().any(|arrow| self.rest().starts_with(arrow));
+        let operator = if is_connective { None } else { self.take_operator(&COMPARISONS) };
+        let Some(operator) = operator else {
+            self.at = end_of_subject;
+            return Ok(None);
+        };
+        Ok(Some(Name::Compare(Box::new(Comparison { subject, operator, other: self.operand()? }))))
+    }
+
+    /// A bare word is a text, as one of a choice's names is.
+    fn operand(&mut self) -> Result<Operand> {
+        let rest = self.rest();
+        let word = &rest[..word_length(rest, true)];
+        if word.starts_with(|first: char| first.is_ascii_digit() || first == '-' || first == '.') {
+            if rest[word.len()..].starts_with(',') {
+                return Err(self.mistake("Write a number with a point for its decimals, and no commas."));
+            }
+            let Ok(number) = word.parse() else { return Err(self.mistake("This is not a number.")) };
+            self.at += word.len();
+            return Ok(Operand::Literal(Value::Number(number)));
+        }
+        let Some((text, length)) = leading_name(rest, false) else {
+            return Err(self.mistake("This quote is never closed."));
+        };
+        if length == 0 {
+            return Err(self.mistake("A value is missing here."));
+        }
+        if rest[length..].starts_with('.') {
+            return self.state().map(|(instance, name)| Operand::Named(instance, name));
+        }
+        self.at += length;
+        Ok(Operand::Literal(match &rest[..length] {
+            "true" => Value::Boolean(true),
+            "false" => Value::Boolean(false),
+            "null" => Value::Null,
+            _ => Value::text(text),
+        }))
     }
 
     fn open_argument(&mut self, function: &str) -> Result<()> {
@@ -193,9 +302,14 @@ impl<'a> Parser<'a> {
         let instance = self.part(false)?;
         if !self.text[self.at..].starts_with('.') {
             self.at = start;
-            return Err(self.mistake(
-                "Write a state as `Instance.state` and an event as `event(name)`. A name with a space goes in quotes.",
-            ));
+            return Err(self.mistake(match instance.to_lowercase().as_str() {
+                "g" | "always" => "Write “always” as a capital `G`.",
+                "f" | "eventually" => "Write “eventually” as a capital `F`.",
+                "x" | "next" => "Write “next” as a capital `X`.",
+                "never" => "Write “never” as `G !`.",
+                "in" => "Write a state as `Instance.state`, with no `In`.",
+                _ => BARE_NAME,
+            }));
         }
         self.at += 1;
         Ok((instance, self.part(true)?))
@@ -227,70 +341,6 @@ fn leading_name(text: &str, has_dots: bool) -> Option<(&str, usize)> {
     Some((&text[..length], length))
 }
 
-fn quoted(name: &str, has_dots: bool) -> String {
-    if word_length(name, has_dots) == name.len() {
-        name.to_owned()
-    } else if name.contains('"') {
-        format!("'{name}'")
-    } else {
-        format!("\"{name}\"")
-    }
-}
-
-fn level_and_symbol(operator: Binary) -> (usize, &'static str) {
-    for (level, connectives) in CONNECTIVES.iter().enumerate() {
-        if let Some((_, spellings)) = connectives.iter().find(|(listed, _)| *listed == operator) {
-            return (level, spellings[0]);
-        }
-    }
-    unreachable!("each connective is listed")
-}
-
-/// One side of a connective, in brackets where it needs them.
-fn side_text(side: &Formula<Name>, outer: Binary) -> String {
-    let Formula::Binary(inner, _) = side else { return side.to_string() };
-    let (inner_level, _) = level_and_symbol(*inner);
-    let (outer_level, _) = level_and_symbol(outer);
-    let is_chain = matches!(outer, Binary::And | Binary::Or);
-    let is_temporal = inner_level == CONNECTIVES.len() - 1;
-    let needs_brackets = inner_level < outer_level || (inner_level == outer_level && !is_chain) || is_temporal;
-    if needs_brackets { format!("({side})") } else { side.to_string() }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let state = |instance, state| format!("{}.{}", quoted(instance, false), quoted(state, true));
-        match self {
-            Self::Active(instance, id) => write!(formatter, "{}", state(instance, id)),
-            Self::Entered(instance, id) => write!(formatter, "entered({})", state(instance, id)),
-            Self::Event(event) => write!(formatter, "event({})", quoted(event, true)),
-            Self::Settled => write!(formatter, "settled"),
-        }
-    }
-}
-
-impl fmt::Display for Formula<Name> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Constant(value) => write!(formatter, "{value}"),
-            Self::Atom(name) => write!(formatter, "{name}"),
-            Self::Unary(operator, operand) => {
-                let (_, spellings) = PREFIXES[*operator as usize];
-                let symbol = spellings[0];
-                match **operand {
-                    Self::Binary(..) => write!(formatter, "{symbol}({operand})"),
-                    _ if *operator == Unary::Not => write!(formatter, "{symbol}{operand}"),
-                    _ => write!(formatter, "{symbol} {operand}"),
-                }
-            }
-            Self::Binary(operator, sides) => {
-                let (_, symbol) = level_and_symbol(*operator);
-                write!(formatter, "{} {symbol} {}", side_text(&sides[0], *operator), side_text(&sides[1], *operator))
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -315,6 +365,26 @@ mod tests {
     }
 
     #[test]
+    fn comparisons_and_times_are_written_as_they_are_meant() {
+        for (typed, plain) in [
+            ("A.n=-1.5=>A.mood≠calm", r#"A.n == -1.5 -> A.mood != "calm""#),
+            ("!payload(hit).force>=A.limit", "!(payload(hit).force >= A.limit)"),
+            ("event(e) -> A.a || A.ok==true within 1,5 s", "event(e) -> A.a || A.ok == true within 1.5s"),
+            ("event(e) at most once in 2s", "event(e) at most once in 2s"),
+            ("A.a stays 500ms", "A.a stays at least 500ms"),
+        ] {
+            for text in [typed, plain] {
+                let statement = parse_statement(text).unwrap().map(&mut |(name, _)| Ok(name.clone())).unwrap();
+                assert_eq!(statement.to_string(), plain);
+            }
+        }
+        for (typed, words) in [("A.a within 5s", "cause"), ("A.a stays 5", "length of time"), ("F A.a stays 1s", "`F`")]
+        {
+            assert!(parse_statement(typed).unwrap_err().message.contains(words), "{typed}");
+        }
+    }
+
+    #[test]
     fn a_mistake_is_named_and_pointed_at() {
         for (typed, words, part) in [
             ("G(fleeing)", "Instance.state", "fleeing"),
@@ -323,6 +393,15 @@ mod tests {
             ("A.b &&", "name is missing", ""),
             ("event flee", "needs brackets", "flee"),
             ("'A.b", "never closed", "'"),
+            ("always A.b", "capital `G`", "always"),
+            ("G(A.n + 1 > 2)", "no arithmetic", "+"),
+            ("0 < A.n", "Instance.state", "0"),
+            ("A.n > 1 > 0", "with one thing", ">"),
+            ("A.n >", "value is missing", ""),
+            ("A.n > 1,5", "point", "1"),
+            ("payload(hit)", "must be compared", ""),
+            ("A.a <-> A.b", "just when", "<"),
+            ("G(A.a -> A.b within 5s)", "no `G` or brackets", "within"),
         ] {
             let error = parse(typed).unwrap_err();
             assert!(error.message.contains(words), "{typed}: {}", error.message);
@@ -331,15 +410,5 @@ mod tests {
         for part in ["(", "!", "A.a U "] {
             assert!(parse(&part.repeat(100_000)).unwrap_err().message.contains("at most"));
         }
-    }
-
-    #[test]
-    fn a_rename_keeps_the_rest_as_typed() {
-        let rename = |name: &mut Name| {
-            if let Name::Active(instance, _) = name {
-                *instance = "The brain".into();
-            }
-        };
-        assert_eq!(renamed("[] ( B.a=>event(B) )", rename), "[] ( \"The brain\".a=>event(B) )");
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Explorer<'a> {
         let mut latest = None;
         loop {
             let wave: &Wave = latest.as_ref().unwrap_or(&first);
-            let mut fresh = self.without(&wave.reached, &seen);
+            let mut fresh = self.news(&wave.reached, &seen);
             let hits = self.map_sets(&fresh, |sets, watch, set| sets.intersection(set, in_set(targets, watch)));
             self.unite(&mut seen, &fresh);
             self.unite(&mut layer, &fresh);

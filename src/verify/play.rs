@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::automaton::{Local, Move};
+use super::effect::Effect;
 use super::model::{Locals, Model, OccasionId, Turn};
-use super::turn::Effect;
 
 /// A turn as it was taken.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,14 @@ pub enum Ending {
     Abandoned,
 }
 
+/// One that a step has come to.
+pub struct Position {
+    pub occasion: OccasionId,
+    /// How many the step has played by then.
+    pub turns: usize,
+    pub is_settled: bool,
+}
+
 /// A choice among the moves of a turn.
 struct Pick {
     index: u32,
@@ -55,6 +63,7 @@ pub struct Player<'a> {
     /// Where the last way left the instances.
     pub locals: Locals,
     pub played: Vec<Played>,
+    pub positions: Vec<Position>,
 }
 
 impl<'a> Player<'a> {
@@ -68,6 +77,7 @@ impl<'a> Player<'a> {
             game_queue: VecDeque::new(),
             locals: model.unstarted(),
             played: Vec::new(),
+            positions: Vec::new(),
         }
     }
 
@@ -81,7 +91,7 @@ impl<'a> Player<'a> {
 
     pub fn replay(&mut self, from: &[Local], choices: &StepChoices) -> Ending {
         let mut picks = choices.picks.iter();
-        self.choose(from, choices.occasion, |_| picks.next().copied().unwrap_or(0))
+        self.choose(from, choices.occasion, |count| picks.next().map_or(0, |pick| pick % count))
     }
 
     /// `pick` is told how many moves there are.
@@ -115,14 +125,15 @@ impl<'a> Player<'a> {
 
     fn play(&mut self, mut pick: impl FnMut(u32) -> u32, mut admits: impl FnMut(Played) -> bool) -> Ending {
         let model = self.model;
-        let mut occasion = &model.occasions[self.occasion];
+        let mut occasion = self.occasion;
         let mut picks_used = 0;
-        let mut deliveries = usize::from(occasion.delivered().is_some());
+        let mut deliveries = usize::from(model.occasions[occasion].delivered().is_some());
         self.is_finished = true;
         self.ai_queue.clear();
         self.game_queue.clear();
+        self.positions.clear();
         loop {
-            for &turn in &occasion.turns {
+            for &turn in &model.occasions[occasion].turns {
                 let from = self.locals[turn.instance];
                 let made = match model.table(turn).row(from) {
                     [] => return Ending::Abandoned,
@@ -149,16 +160,16 @@ impl<'a> Player<'a> {
                 }
                 for send in &effect.sends {
                     let queue = if send.through_game { &mut self.game_queue } else { &mut self.ai_queue };
-                    queue.push_back(send.event);
+                    queue.push_back(send.occasion);
                 }
             }
-            let Some(next) = self.ai_queue.pop_front().or_else(|| self.game_queue.pop_front()) else {
-                return Ending::Settled;
-            };
+            let next = self.ai_queue.pop_front().or_else(|| self.game_queue.pop_front());
+            self.positions.push(Position { occasion, turns: self.played.len(), is_settled: next.is_none() });
+            let Some(next) = next else { return Ending::Settled };
             if deliveries == model.machine.max_deliveries {
                 return Ending::Overrun;
             }
-            occasion = &model.occasions[next];
+            occasion = next;
             deliveries += 1;
         }
     }

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::automaton::{Local, Move, UNSTARTED};
+use super::effect::Fact;
 use super::model::{Gate, Model, OccasionId, Turn};
-use super::turn::Fact;
-use crate::engine::EventId;
+use crate::engine::{EventId, Npc};
 use crate::project::InstanceId;
 use crate::text::IdVec;
 
@@ -50,7 +50,7 @@ impl<'a> Possible<'a> {
         let mut events = BTreeSet::new();
         for (_, made) in self.acting_moves(turn) {
             for send in &self.model.automata[turn.instance].effect(made).sends {
-                events.insert(send.event);
+                events.insert(send.occasion);
             }
         }
         events
@@ -67,6 +67,11 @@ impl<'a> Possible<'a> {
     /// Leaves out most of those that do nothing.
     pub fn acting_moves(&self, turn: Turn) -> impl Iterator<Item = (Local, Move)> {
         self.model.table(turn).acting_moves().filter(move |&(from, made)| self.allows(turn.instance, from, made))
+    }
+
+    pub fn states_of(&self, instance: InstanceId) -> impl Iterator<Item = &Npc> {
+        let all = self.model.automata[instance].states.iter().zip(&self.states[instance]);
+        all.filter(|(_, is_possible)| **is_possible).map(|(npc, _)| npc)
     }
 
     pub fn occasion_ids(&self) -> impl Iterator<Item = OccasionId> {
@@ -168,7 +173,7 @@ impl<'a, 'model> Growth<'a, 'model> {
         if mark(&mut self.used_effects[instance][made.effect as usize]) {
             let effect = self.possible.model.automata[instance].effect(made);
             for send in &effect.sends {
-                self.find_occasion(send.event);
+                self.find_occasion(send.occasion);
             }
             self.possible.facts.extend(&effect.facts);
         }

@@ -3,19 +3,24 @@
 use std::sync::Arc;
 
 use super::budget::{Budget, Undecided};
-use super::hidden_sends;
+use super::claim::Claim;
+use super::data::{Dataflow, Precision};
 use super::model::Model;
+use super::possible::Possible;
 use super::promela_claims::claim;
 use super::promela_model::{Writer, comment};
-use super::property::Property;
-use super::spec::{Claim, Spec};
+use super::property::{Property, watched_by};
+use super::reasons::too_vague;
+use super::spec::Spec;
+use super::verifier::hidden_sends;
 use crate::engine::Machine;
 use crate::project::Program;
 use crate::text::{Diagnostic, Result, refuse};
 
 const USAGE: &str = concat!(
     "/* spin -a FILE && gcc -O2 -DNOREDUCE -DVECTORSZ=4096 -o pan pan.c && ./pan -a -m1000000 -N spec1\n",
-    "   A failed `assert(!runaway)` is a runaway. Compile with -DNOCLAIM -DSAFETY to look for those alone. */",
+    "   A failed `assert(!runaway)` is a runaway. Compile with -DNOCLAIM -DSAFETY to look for those alone.\n",
+    "   Data is carried, and time is not: a pending timer fires sooner or later, in any order with the others. */",
 );
 
 pub fn promela(project: &str, program: &Program, specs: &[(String, Spec)]) -> Result<String> {
@@ -27,24 +32,47 @@ pub fn promela(project: &str, program: &Program, specs: &[(String, Spec)]) -> Re
     }
     let mut properties = Vec::new();
     for (name, spec) in specs {
-        properties.push(property_of(&model, name, spec)?);
+        properties.push(property_of(&model.machine, name, spec)?);
     }
+    let model = with_data(model, specs, &properties);
+    let possible = Possible::new(&model, &Default::default());
     let mut writer = Writer::new(&model);
     let mut claims = String::new();
-    for (index, (name, spec)) in specs.iter().enumerate() {
-        let property = &properties[index];
-        let atoms = writer.declare_atoms(&property.monitor.atoms);
-        let fair = writer.declare_fairness(&property.fair);
-        let meaning =
-            if matches!(spec.claim, Claim::CanReach(_)) { " An error from Spin means that it can." } else { "" };
+    for (index, ((name, spec), property)) in specs.iter().zip(&properties).enumerate() {
+        let is_left_out = !is_exported(spec, property) || too_vague(&possible, &property.monitor.atoms).is_some();
+        let meaning = match spec.claim {
+            _ if is_left_out => " Only Sheaf checks this one.",
+            Claim::CanReach(_) => " An error from Spin means that it can.",
+            _ => "",
+        };
         claims += &format!("\n{}\n", comment(&format!("{name}: {}.{meaning}", spec.words())));
-        claims += &claim(&format!("spec{}", index + 1), property, &atoms, &fair)?;
+        if !is_left_out {
+            let atoms = writer.declare_atoms(&property.monitor.atoms);
+            let fair = writer.declare_fairness(&model.fairness(&property.fair, !property.monitor.is_safety()));
+            claims += &claim(&format!("spec{}", index + 1), property, &atoms, &fair)?;
+        }
     }
     let heading = comment(&format!("{project}, exported by Sheaf."));
     Ok(format!("{heading}\n{USAGE}\n\n{}{claims}", writer.model_text()))
 }
 
-fn property_of(model: &Model, name: &str, spec: &Spec) -> Result<Property> {
-    let property = spec.check(&model.machine).and_then(|formula| model.property(&formula, &spec.fair));
+fn is_exported(spec: &Spec, property: &Property) -> bool {
+    property.rule.is_none() && !spec.claim.is_question()
+}
+
+/// With all the data that can decide anything, or with none if that is too much.
+fn with_data(model: Model, specs: &[(String, Spec)], properties: &[Property]) -> Model {
+    let mut watched = Vec::new();
+    for (_, property) in specs.iter().zip(properties).filter(|((_, spec), property)| is_exported(spec, property)) {
+        watched.extend(watched_by(&property.monitor.atoms));
+    }
+    let flow = Arc::new(Dataflow::new(&model.machine, &watched));
+    let precision = Precision::default().with(&flow, flow.shapes.keys().copied());
+    let refined = model.refined(flow, precision, &Budget::default());
+    if refined.gap().is_none() { refined } else { model }
+}
+
+fn property_of(machine: &Machine, name: &str, spec: &Spec) -> Result<Property> {
+    let property = spec.check(machine).and_then(|statement| Property::named(&statement, &spec.fair, machine));
     property.map_err(|error| Diagnostic { message: format!("In the spec `{name}`: {}", error.message), ..error })
 }

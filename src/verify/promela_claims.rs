@@ -16,7 +16,7 @@ pub fn claim(name: &str, property: &Property, atoms: &[String], fair: &[String])
     if property.formula.has_next() || !fair.is_empty() {
         return never_claim(name, monitor, atoms, fair);
     }
-    let numbered = property.formula.map(&mut |atom| Ok(index_in(&mut monitor.atoms.clone(), *atom)))?;
+    let numbered = property.formula.map(&mut |atom| Ok(index_in(&mut monitor.atoms.clone(), atom.clone())))?;
     Ok(format!("ltl {name} {{ (!started) U (started && {}) }}\n", spell(&numbered, atoms)))
 }
 

@@ -8,7 +8,7 @@ use super::model::{Kind, Model, OccasionId, Stimulus, Turn};
 use super::monitor::index_in;
 use super::possible::Possible;
 use super::view::{Scope, View};
-use crate::engine::{EventId, Npc, StateId};
+use crate::engine::{Datum, Npc, Vague};
 use crate::project::InstanceId;
 use crate::text::one_line;
 
@@ -44,8 +44,8 @@ impl<'a> Writer<'a> {
     /// Returns the variable for each.
     pub fn declare_atoms(&mut self, atoms: &[Atom]) -> Vec<String> {
         let mut variables = Vec::new();
-        for &atom in atoms {
-            variables.push(format!("atom{}", index_in(&mut self.atoms, atom)));
+        for atom in atoms {
+            variables.push(format!("atom{}", index_in(&mut self.atoms, atom.clone())));
         }
         variables
     }
@@ -114,7 +114,8 @@ impl<'a> Writer<'a> {
         let model = self.model;
         let mut text = String::new();
         for id in BTreeSet::from_iter(self.possible.occasion_ids().chain(self.fair.concat())) {
-            text += &format!("#define {} {id}\n", self.occasion(id));
+            let payload = model.occasions[id].payload.as_ref().map(|it| format!(" {}", comment(&Vague::words(it))));
+            text += &format!("#define {} {id}{}\n", self.occasion(id), payload.unwrap_or_default());
         }
         for instance in model.machine.charted() {
             let states = &model.automata[instance].states;
@@ -146,7 +147,11 @@ impl<'a> Writer<'a> {
         let machine = &*self.model.machine;
         let leaves = npc.active_leaves(machine, instance).map(|state| machine.states[state].id.clone());
         let timers = npc.timers().iter().map(|timer| format!("timer {}", machine.events.name_of(&timer.message)));
-        Vec::from_iter(leaves.chain(timers)).join(", ")
+        let tracked = machine
+            .variables_of(instance)
+            .filter(|(it, _)| self.model.precision.tracked.contains_key(&Datum::Variable(*it)));
+        let values = tracked.map(|(variable, name)| format!("{name} {}", Vague::words(&npc.variables()[variable])));
+        Vec::from_iter(leaves.chain(timers).chain(values)).join(", ")
     }
 
     fn uses_game_queue(&self) -> bool {
@@ -191,32 +196,33 @@ impl<'a> Writer<'a> {
 
     fn after_turns(&self) -> String {
         let mut text = String::new();
-        for (index, &atom) in self.atoms.iter().enumerate() {
-            let value = match atom {
-                Atom::Happened(_) => continue,
-                Atom::Settled => "settled".to_owned(),
-                Atom::Event(event) => self.is_delivered(event),
-                Atom::Active(state) => self.is_active(state),
+        for (index, atom) in self.atoms.iter().enumerate() {
+            let value = match (atom, atom.instance(&self.model.machine)) {
+                (Atom::Happened(_), _) => continue,
+                (Atom::Settled, _) => "settled".to_owned(),
+                (_, Some(instance)) => self.is_true_in(instance, atom),
+                (_, None) => self.is_delivered(atom),
             };
             text += &format!("    atom{index} = {value};\n");
         }
         text
     }
 
-    fn is_delivered(&self, event: EventId) -> String {
+    fn is_delivered(&self, atom: &Atom) -> String {
         let mut text = String::new();
         for id in self.possible.occasion_ids() {
-            if self.model.occasions[id].delivered() == Some(event) {
+            let occasion = &self.model.occasions[id];
+            if occasion.delivered().is_some_and(|event| atom.is_true_of(event, occasion.payload.as_ref())) {
                 text += &format!("occasion == {} || ", self.occasion(id));
             }
         }
         text + "false"
     }
 
-    fn is_active(&self, state: StateId) -> String {
-        let instance = self.model.machine.states[state].instance;
+    fn is_true_in(&self, instance: InstanceId, atom: &Atom) -> String {
         let npcs = &self.model.automata[instance].states;
-        self.is_among(instance, (0..npcs.len() as Local).filter(|&local| npcs[local as usize].is_in(state)))
+        let is_true = |&local: &Local| atom.is_true_in(&self.model.machine, &npcs[local as usize]);
+        self.is_among(instance, (0..npcs.len() as Local).filter(is_true))
     }
 
     fn turns(&self) -> String {
@@ -257,7 +263,7 @@ impl<'a> Writer<'a> {
         }
         for send in &effect.sends {
             let queue = if send.through_game { "game" } else { "ai" };
-            actions.push(format!("send({queue}, {})", self.occasion(send.event)));
+            actions.push(format!("send({queue}, {})", self.occasion(send.occasion)));
         }
         for (index, atom) in self.atoms.iter().enumerate() {
             if matches!(atom, Atom::Happened(fact) if effect.facts.contains(fact)) {

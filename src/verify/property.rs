@@ -1,53 +1,149 @@
-//! A formula and its fairness, bound to a model.
+//! What a spec demands of a machine, and whether an itinerary of a model breaks that.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::automaton::Local;
+use super::comparison::Test;
+use super::data::Shape;
+use super::effect::Fact;
 use super::follow::Itinerary;
-use super::formula::{Atom, Formula, Name};
-use super::model::{Kind, Locals, Model, OccasionId};
-use super::monitor::Monitor;
+use super::formula::{Atom, Formula, Name, Unary};
+use super::model::{Kind, Model, OccasionId};
+use super::monitor::{Monitor, index_in};
+use super::plan::Plan;
 use super::play::{Player, StepChoices};
-use super::replay::Replay;
-use super::spec::EVERYTHING;
-use super::turn::Fact;
+use super::time::Rule;
+use crate::engine::{Datum, EventId, Machine};
 use crate::text::{Result, names};
 
-pub struct Property {
-    pub formula: Formula<Atom>,
-    pub monitor: Monitor,
-    /// Each is a game event, or an instance's timers for one event: if one of them stays possible, one comes.
-    pub fair: Vec<Vec<OccasionId>>,
+/// Among the fair events, it stands for every game event.
+pub const EVERYTHING: &str = "*";
+
+/// A formula of temporal logic, or a rule about time.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement<A> {
+    Formula(Formula<A>),
+    Rule(Rule<A>),
 }
 
-/// Why a run is no counterexample.
+pub struct Property {
+    /// For a rule, one that nothing violates.
+    pub formula: Formula<Atom>,
+    pub monitor: Monitor,
+    pub rule: Option<Rule>,
+    /// The game events that come if they stay possible, and the timers that the spec names with them.
+    pub fair: Vec<EventId>,
+}
+
+/// Why an itinerary is no counterexample.
 pub enum Flaw {
     Unfair(Vec<Vec<OccasionId>>),
     NoViolation,
 }
 
-impl Model {
-    pub fn property(&self, formula: &Formula<Name>, fair: &[String]) -> Result<Property> {
-        let formula = formula.map(&mut |name| name.resolve(&self.machine))?;
-        Ok(Property { monitor: Monitor::new(&formula)?, formula, fair: self.fairness(fair) })
+impl<A> Statement<A> {
+    pub fn map<B>(&self, change: &mut impl FnMut(&A) -> Result<B>) -> Result<Statement<B>> {
+        Ok(match self {
+            Self::Formula(formula) => Statement::Formula(formula.map(change)?),
+            Self::Rule(rule) => Statement::Rule(rule.map(change)?),
+        })
     }
 
+    pub fn atoms(&self) -> Vec<&A> {
+        match self {
+            Self::Formula(formula) => formula.atoms().collect(),
+            Self::Rule(rule) => rule.atoms().collect(),
+        }
+    }
+
+    /// If one is never true, the statement tests nothing.
+    pub fn premises(&self) -> Vec<&Formula<A>> {
+        match self {
+            Self::Formula(formula) => formula.premises().collect(),
+            Self::Rule(rule) => vec![&rule.trigger],
+        }
+    }
+}
+
+impl Property {
+    pub fn named(statement: &Statement<Name>, fair: &[String], machine: &Machine) -> Result<Self> {
+        let unfair = Self::new(statement.map(&mut |name| name.resolve(machine))?)?;
+        Ok(Self { fair: Self::fair_among(fair, machine), ..unfair })
+    }
+
+    pub fn fair_among(named: &[String], machine: &Machine) -> Vec<EventId> {
+        let is_named = |event: &EventId| {
+            named.iter().any(|name| name == EVERYTHING || names::tidy(name) == machine.events.name(*event))
+        };
+        (0..machine.events.count()).filter(is_named).collect()
+    }
+
+    /// With no fairness.
+    pub fn new(statement: Statement<Atom>) -> Result<Self> {
+        let (formula, rule) = match statement {
+            Statement::Formula(formula) => (formula, None),
+            Statement::Rule(rule) => (Formula::Constant(true).under(Unary::Always), Some(rule)),
+        };
+        Ok(Self { monitor: Monitor::new(&formula)?, formula, rule, fair: Vec::new() })
+    }
+
+    /// The monitor's first, and each once.
+    pub fn atoms_with(&self, assumed: &[Rule]) -> Vec<Atom> {
+        let mut atoms = self.monitor.atoms.clone();
+        for atom in self.rule.iter().chain(assumed).flat_map(Rule::atoms) {
+            index_in(&mut atoms, atom.clone());
+        }
+        atoms
+    }
+
+    pub fn flaw_in(&self, model: &Model, itinerary: &Itinerary) -> Option<Flaw> {
+        let plan = Plan::new(model, itinerary, 1, self.atoms_with(&[]));
+        let is_violated = match &self.rule {
+            Some(rule) => plan.episodes(rule).any(|(_, has_ended)| has_ended != rule.response().is_some()),
+            None => plan.violates(&self.formula),
+        };
+        if !is_violated {
+            return Some(Flaw::NoViolation);
+        }
+        let loop_start = itinerary.loop_start?;
+        let states = itinerary.states(model);
+        // Those that the spec names are the likelier to bear on it.
+        for mut groups in [model.fairness(&self.fair, false), model.fairness(&[], true)] {
+            groups.retain(|group| {
+                let mut lap = itinerary.steps.iter().zip(&states).skip(loop_start);
+                lap.all(|(step, state)| model.neglects(state, step, group))
+            });
+            if !groups.is_empty() {
+                return Some(Flaw::Unfair(groups));
+            }
+        }
+        None
+    }
+}
+
+pub fn tests_in(atoms: &[Atom]) -> impl Iterator<Item = &Test> {
+    atoms.iter().filter_map(|atom| if let Atom::Compare(test) = atom { Some(&**test) } else { None })
+}
+
+/// What the atoms ask of the data.
+pub fn watched_by(atoms: &[Atom]) -> Vec<(Datum, Shape)> {
+    tests_in(atoms).flat_map(Test::shapes).collect()
+}
+
+impl Model {
     /// A timer that is cancelled has not stayed possible, even if another like it is set at once.
     pub fn excuse(&self, fair: &[OccasionId]) -> Option<Fact> {
         let Kind::Timer { instance, event, .. } = self.occasions[fair[0]].kind else { return None };
         Some(Fact::Cancelled(instance, event))
     }
 
-    fn fairness(&self, events: &[String]) -> Vec<Vec<OccasionId>> {
-        let is_named = |event| {
-            events.iter().any(|name| name == EVERYTHING || names::tidy(name) == self.machine.events.name(event))
-        };
+    /// Each is a game event, or an instance's timers for one event: if one of them stays possible, one comes.
+    pub fn fairness(&self, events: &[EventId], has_all_timers: bool) -> Vec<Vec<OccasionId>> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for id in self.stimuli.iter().map(|stimulus| stimulus.occasion) {
             match self.occasions[id].kind {
-                Kind::Event(event) if is_named(event) => groups.entry((event, None)).or_default().push(id),
-                Kind::Timer { instance, event, .. } if is_named(event) => {
+                Kind::Event(event) if events.contains(&event) => groups.entry((event, None)).or_default().push(id),
+                Kind::Timer { instance, event, .. } if has_all_timers || events.contains(&event) => {
                     groups.entry((event, Some(instance))).or_default().push(id)
                 }
                 _ => {}
@@ -70,63 +166,4 @@ impl Model {
         }
         self.stimuli.iter().any(|stimulus| fair.contains(&stimulus.occasion) && stimulus.may_come(state))
     }
-}
-
-impl Property {
-    /// Leaves out each stretch of a looping counterexample that comes back to its own start and is not needed.
-    pub(super) fn shortened(&self, model: &Model, mut itinerary: Itinerary, mut replay: Replay) -> Replay {
-        loop {
-            let Some((shorter, its_replay)) = self.without_a_detour(model, &itinerary) else { return replay };
-            itinerary = shorter;
-            replay = its_replay;
-        }
-    }
-
-    fn without_a_detour(&self, model: &Model, itinerary: &Itinerary) -> Option<(Itinerary, Replay)> {
-        const LONGEST: usize = 200;
-        let loop_start = itinerary.loop_start?;
-        if itinerary.steps.len() > LONGEST {
-            return None;
-        }
-        let states = itinerary.states(model);
-        for detour in detours(&states, loop_start).take(LONGEST) {
-            let steps = [&itinerary.steps[..detour.start], &itinerary.steps[detour.end..]].concat();
-            let new_start = if detour.end <= loop_start { loop_start - detour.len() } else { loop_start };
-            if new_start >= steps.len() {
-                continue;
-            }
-            let shorter = Itinerary { steps, loop_start: Some(new_start) };
-            if let Ok(replay) = Replay::new(model, &shorter)
-                && self.flaw_in(model, &shorter, &replay).is_none()
-            {
-                return Some((shorter, replay));
-            }
-        }
-        None
-    }
-
-    pub(super) fn flaw_in(&self, model: &Model, itinerary: &Itinerary, replay: &Replay) -> Option<Flaw> {
-        if !replay.violates(&self.formula) {
-            return Some(Flaw::NoViolation);
-        }
-        let loop_start = itinerary.loop_start?;
-        let states = itinerary.states(model);
-        let mut neglected = Vec::new();
-        for group in &self.fair {
-            let mut lap = itinerary.steps.iter().zip(&states).skip(loop_start);
-            if lap.all(|(step, state)| model.neglects(state, step, group)) {
-                neglected.push(group.clone());
-            }
-        }
-        if neglected.is_empty() { None } else { Some(Flaw::Unfair(neglected)) }
-    }
-}
-
-/// The stretches of steps that end where they began, and lie all before the loop or all in it.
-fn detours(states: &[Locals], loop_start: usize) -> impl Iterator<Item = Range<usize>> {
-    let count = states.len();
-    let stretches = (1..count).flat_map(move |from| (from + 1..count).rev().map(move |to| from..to));
-    stretches.filter(move |stretch| {
-        states[stretch.start] == states[stretch.end] && (stretch.end <= loop_start || stretch.start >= loop_start)
-    })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::budget::{Budget, Decided, Undecided};
 use super::cycles::Lasso;
+use super::effect::Fact;
 use super::explorer::{Explorer, States};
 use super::flow::Aim;
 use super::follow::{Itinerary, follow};
@@ -13,8 +14,6 @@ use super::monitor::Bits;
 use super::play::Ending;
 use super::possible::Possible;
 use super::property::{Flaw, Property};
-use super::replay::Replay;
-use super::turn::Fact;
 use super::view::{Scope, View};
 use crate::project::InstanceId;
 
@@ -28,6 +27,16 @@ pub struct Prover<'a> {
     pub bytes: usize,
     /// Where the views begin.
     pub scope: Scope,
+    /// Whether the last view left events out.
+    had_gaps: bool,
+}
+
+pub enum Answer {
+    Run(Itinerary),
+    Proof {
+        /// It holds whatever other events come between those that it is about.
+        is_local: bool,
+    },
 }
 
 /// What the search of one view comes to.
@@ -39,8 +48,9 @@ enum ViewOutcome {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(possible: &'a Possible, budget: &'a Budget, bytes: usize) -> Self {
-        Self { possible, budget, bytes, scope: Scope::default() }
+    pub fn new(possible: &'a Possible, budget: &'a Budget, bytes: usize, mut scope: Scope) -> Self {
+        scope.instances.extend(scope.clocks.iter().map(|clock| clock.instance(&possible.model.machine)));
+        Self { possible, budget, bytes, scope, had_gaps: false }
     }
 
     /// Begins with the whole model, which leaves nothing to refine.
@@ -50,8 +60,9 @@ impl<'a> Prover<'a> {
         self
     }
 
-    pub fn run_with(mut self, fact: Fact) -> Decided<Option<Itinerary>> {
-        self.search(Aim::Atom, &[Atom::Happened(fact)])
+    /// A run with one of the facts.
+    pub fn run_with(mut self, facts: &[Fact]) -> Decided<Option<Itinerary>> {
+        self.search(Aim::Atom, &Vec::from_iter(facts.iter().copied().map(Atom::Happened)))
     }
 
     pub fn overrun(mut self) -> Decided<Option<Itinerary>> {
@@ -64,15 +75,16 @@ impl<'a> Prover<'a> {
     }
 
     /// Fairness is taken in only as far as a violation that was found is unfair.
-    pub fn violation(mut self, property: &Property) -> Decided<Option<Replay>> {
+    pub fn violation(mut self, property: &Property) -> Decided<Answer> {
         let model = self.possible.model;
         self.scope.has_all_events |= property.formula.has_next();
         loop {
             let atoms = self.atoms_for(property)?;
-            let Some(itinerary) = self.search(Aim::Violation(&property.monitor), &atoms)? else { return Ok(None) };
-            let replay = Replay::new(model, &itinerary)?;
-            match property.flaw_in(model, &itinerary, &replay) {
-                None => return Ok(Some(property.shortened(model, itinerary, replay))),
+            let Some(itinerary) = self.search(Aim::Violation(&property.monitor), &atoms)? else {
+                return Ok(Answer::Proof { is_local: self.had_gaps });
+            };
+            match property.flaw_in(model, &itinerary) {
+                None => return Ok(Answer::Run(itinerary)),
                 Some(Flaw::Unfair(neglected)) if neglected.iter().all(|group| !self.scope.fair.contains(group)) => {
                     self.be_fair_to(neglected)
                 }
@@ -84,7 +96,7 @@ impl<'a> Prover<'a> {
 
     /// The monitor's, and then those that excuse a timer from coming.
     fn atoms_for(&self, property: &Property) -> Decided<Vec<Atom>> {
-        let mut atoms = property.monitor.atoms.clone();
+        let mut atoms = property.atoms_with(&self.scope.assumed);
         for group in &self.scope.fair {
             if let Some(excuse) = self.possible.model.excuse(group)
                 && self.possible.facts.contains(&excuse)
@@ -123,7 +135,7 @@ impl<'a> Prover<'a> {
         // Most questions are settled on a small view sooner than this one is built.
         const HEAD_START: usize = 200_000;
         self.budget.charge(HEAD_START);
-        let atoms = &property.monitor.atoms;
+        let atoms = &property.atoms_with(&self.scope.assumed);
         self.add_instances_of(atoms);
         let view = loop {
             self.budget.check()?;
@@ -136,9 +148,9 @@ impl<'a> Prover<'a> {
             }
         };
         let mut heard = Vec::new();
-        for group in &property.fair {
-            if group.iter().any(|&occasion| view.keeps(occasion)) && !self.scope.fair.contains(group) {
-                heard.push(group.clone());
+        for group in self.possible.model.fairness(&property.fair, false) {
+            if group.iter().any(|&occasion| view.keeps(occasion)) && !self.scope.fair.contains(&group) {
+                heard.push(group);
             }
         }
         self.be_fair_to(heard);
@@ -161,6 +173,10 @@ impl<'a> Prover<'a> {
             self.budget.charge(WORK_OF_A_VIEW * self.scope.instances.len());
             self.budget.check()?;
             let view = View::new(self.possible, &self.scope, atoms);
+            if view.timekeeper.lapsing.len() > Bits::BITS as usize {
+                return Err(Undecided(format!("It rests on more than {} tests of `timeIn`.", Bits::BITS)));
+            }
+            self.had_gaps = view.has_gaps;
             match self.search_view(&view, aim)? {
                 ViewOutcome::Answer(answer) => return Ok(answer),
                 ViewOutcome::Needs(instances) => self.widen(instances)?,
@@ -226,7 +242,7 @@ impl<'a> Prover<'a> {
     }
 }
 
-fn stays_within_delivery_limit(view: &View) -> bool {
+pub fn stays_within_delivery_limit(view: &View) -> bool {
     let Ok(most) = view.most_deliveries() else { return false };
     view.openers.iter().all(|opener| {
         let is_delivery = view.model.occasions[opener.occasion].delivered().is_some();

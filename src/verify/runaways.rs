@@ -1,16 +1,20 @@
-//! Turns the runaways that the survey found into findings, each with a trace that ends in it.
+//! Decides which of the runaways that the survey found are real, and turns those into findings.
 
-use super::Verifier;
+use std::sync::Arc;
+
 use super::budget::{Budget, Decided, Undecided};
+use super::effect::Fact;
 use super::findings::{Finding, Part};
 use super::follow::Itinerary;
+use super::inquiry::Inquiry;
+use super::model::Model;
 use super::play::StepChoices;
-use super::replay::Replay;
+use super::real::{Goal, Performance, realize};
 use super::search::{Keep, Search, Witnesses};
-use super::survey::QUICK_WORK;
+use super::survey::{QUICK_WORK, Survey};
+use super::time::Clock;
 use super::trace::Trace;
-use super::turn::Fact;
-use super::witnesses::Witness;
+use super::view::Scope;
 use crate::check::{ProblemCode, Rule};
 use crate::engine::{MAX_TIMERS, Machine, Runaway};
 
@@ -18,91 +22,104 @@ use crate::engine::{MAX_TIMERS, Machine, Runaway};
 const RUNAWAY: Rule = Rule { blocks_every_export: false, ..Rule::error(ProblemCode::Runaway) };
 const POSSIBLE_RUNAWAY: Rule = Rule::warning(ProblemCode::PossibleRunaway);
 
-/// A runaway that is not ruled out.
-struct Suspect {
+/// A runaway that the model without data has.
+pub struct Suspect {
     /// Absent for a step that passes the limit on deliveries.
-    fact: Option<Fact>,
-    run: Decided<Witness>,
+    pub fact: Option<Fact>,
+    /// `None` if data or time rules it out.
+    pub finding: Decided<Option<Finding>>,
 }
 
-impl Verifier {
-    pub fn runaways(&self, budget: &Budget) -> Vec<Decided<Finding>> {
-        let suspects = self.suspects();
-        if suspects.is_empty() {
-            return Vec::new();
-        }
-        // A run that assumes nothing makes a runaway certain, so it is preferred to the first that was found.
-        let mut certain = Witnesses::default();
-        let mut search = Search::new(&self.model, Keep::All, QUICK_WORK);
-        search.is_certain = true;
-        search.run(&[], &mut certain, usize::MAX, budget);
+/// The inquiry begins with the survey's model, and ends with one that is fine enough for all these answers.
+pub fn try_suspects(survey: &Survey, inquiry: &mut Inquiry, budget: &Budget) -> Vec<Suspect> {
+    let mut runs = Vec::from_iter(survey.runaways().map(|fact| (Some(fact), survey.run_with(fact))));
+    runs.push((None, survey.overrun()));
+    runs.retain(|(_, run)| *run != Ok(None));
+    if runs.is_empty() {
+        return Vec::new();
+    }
+    // A run that assumes nothing makes a runaway certain, so it is preferred to the first that was found.
+    let coarse = inquiry.clone();
+    let mut certain = Witnesses::default();
+    let mut search = Search::new(&coarse.model, Keep::All, QUICK_WORK);
+    search.is_certain = true;
+    search.run(&[], &mut certain, usize::MAX, budget);
 
-        let mut findings = Vec::new();
-        for suspect in suspects {
-            findings.push(self.finding_for(suspect, &certain, budget));
-        }
-        findings.dedup_by(|later, earlier| match (later, earlier) {
-            (Ok(later), Ok(earlier)) => later.problem.message == earlier.problem.message,
-            _ => false,
+    let mut suspects = Vec::new();
+    for (fact, run) in runs {
+        let certain_run = fact.map_or(certain.overrun.as_ref(), |fact| certain.facts.get(&fact));
+        let steps = match certain_run {
+            Some(&run) => Ok(certain.steps(run)),
+            None => run.map(|run| run.map_or(Vec::new(), |run| survey.found.steps(run))),
+        };
+        let performance = steps.and_then(|steps| real_run(&coarse, inquiry, steps, fact, budget));
+        let finding = performance.map(|performance| {
+            let Performance { runaway, trace, .. } = performance?;
+            Some(runaway_finding(&inquiry.model.machine, &runaway?, trace))
         });
-        findings
+        suspects.push(Suspect { fact, finding });
     }
+    suspects
+}
 
-    fn suspects(&self) -> Vec<Suspect> {
-        let mut suspects = Vec::new();
-        for fact in self.survey.runaways() {
-            if let Some(run) = self.run_with(fact).transpose() {
-                suspects.push(Suspect { fact: Some(fact), run });
+fn real_run(
+    coarse: &Inquiry,
+    inquiry: &mut Inquiry,
+    steps: Vec<StepChoices>,
+    fact: Option<Fact>,
+    budget: &Budget,
+) -> Decided<Option<Performance>> {
+    let goal = fact.map_or(Goal::Overrun, Goal::Fact);
+    let itinerary = Itinerary { steps, loop_start: None };
+    if let Some(Fact::PileUp(instance, event)) = fact {
+        return pile_up(coarse, inquiry, itinerary, goal, Clock::Timer(instance, event), budget);
+    }
+    let attempt = realize(&coarse.model, &itinerary, &coarse.scope, goal);
+    if attempt.needs.is_none() { Ok(attempt.performance) } else { inquiry.run_to(goal, budget) }
+}
+
+/// The model stops counting timers early, so the last steps of its run are repeated until the engine stops.
+fn repeated(model: &Model, steps: &[StepChoices], goal: Goal, budget: &Budget) -> Decided<Option<Performance>> {
+    const LONGEST_LAP: usize = 8;
+    for length in 1..steps.len().min(LONGEST_LAP) {
+        budget.check()?;
+        let laps = std::iter::repeat_n(&steps[steps.len() - length..], MAX_TIMERS).flatten();
+        let longer = Itinerary { steps: steps.iter().chain(laps).cloned().collect(), loop_start: None };
+        if longer.is_playable(model) {
+            let attempt = realize(model, &longer, &Scope::default(), goal);
+            if attempt.needs.is_none() {
+                return Ok(attempt.performance);
             }
         }
-        if let Some(run) = self.overrun().transpose() {
-            suspects.push(Suspect { fact: None, run });
-        }
-        suspects
     }
+    Ok(None)
+}
 
-    fn overrun(&self) -> Decided<Option<Witness>> {
-        let run = self.survey.overrun()?;
-        if run.is_none() {
-            self.require_no_gap()?;
+fn pile_up(
+    coarse: &Inquiry,
+    inquiry: &mut Inquiry,
+    mut itinerary: Itinerary,
+    goal: Goal,
+    clock: Clock,
+    budget: &Budget,
+) -> Decided<Option<Performance>> {
+    let mut source = coarse.clone();
+    loop {
+        let mut needs = realize(&source.model, &itinerary, &source.scope, goal).needs.unwrap_or_default();
+        let is_real = needs.clocks.is_empty() && needs.finer_than(&source.model).is_none();
+        if is_real && let Some(performance) = repeated(&source.model, &itinerary.steps, goal, budget)? {
+            return Ok(Some(performance));
         }
-        Ok(run)
-    }
-
-    fn finding_for(&self, suspect: Suspect, certain: &Witnesses, budget: &Budget) -> Decided<Finding> {
-        let certain_run = match suspect.fact {
-            Some(fact) => certain.facts.get(&fact),
-            None => certain.overrun.as_ref(),
-        };
-        let steps = &match certain_run {
-            Some(&run) => certain.steps(run),
-            None => self.survey.found.steps(suspect.run?),
-        };
-        let replay = match suspect.fact {
-            Some(Fact::PileUp(..)) => self.pile_up(steps, budget)?,
-            _ => self.replay(steps)?,
-        };
-        let runaway = replay.runaway.ok_or_else(Undecided::unreplayable)?;
-        Ok(runaway_finding(&self.model.machine, &runaway, replay.trace))
-    }
-
-    /// The model stops counting timers early, so the last steps of its run are repeated until the engine stops.
-    fn pile_up(&self, steps: &[StepChoices], budget: &Budget) -> Decided<Replay> {
-        for length in 1..steps.len() {
-            if budget.check().is_err() {
-                break;
-            }
-            let lap = &steps[steps.len() - length..];
-            let laps = std::iter::repeat_n(lap, MAX_TIMERS).flatten();
-            let itinerary = Itinerary { steps: steps.iter().chain(laps).cloned().collect(), loop_start: None };
-            if let Ok(replay) = Replay::new(&self.model, &itinerary)
-                && matches!(replay.runaway, Some(Runaway::Timers(..)))
-            {
-                return Ok(replay);
-            }
+        needs.clocks.insert(clock);
+        let is_up_to_date = Arc::ptr_eq(&source.model, &inquiry.model) && source.scope.clocks == inquiry.scope.clocks;
+        if inquiry.learn(&needs, budget).is_err() && is_up_to_date {
+            let reason =
+                "Timers for one event pile up, and it is not known how far. Cancel each when its state is left.";
+            return Err(Undecided(reason.to_owned()));
         }
-        let reason = "Timers for one event pile up, and it is not known how far. Cancel each when its state is left.";
-        Err(Undecided(reason.to_owned()))
+        let Some(next) = inquiry.itinerary_to(goal, budget)? else { return inquiry.require_whole().map(|()| None) };
+        itinerary = next;
+        source = inquiry.clone();
     }
 }
 

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::formula::{Binary, Formula, Name, Unary};
-use super::notation::{error_in, parse, renamed};
-use crate::engine::Machine;
+use super::claim::{Claim, Gap};
+use super::comparison::{Comparison, Operand, Subject};
+use super::formula::{Atom, Binary, Formula, Name, Unary};
+use super::notation::parse;
+use super::property::{EVERYTHING, Statement};
+use super::reading::{read_formula, read_statement, renamed};
+use super::time::{Rule, RuleKind};
+use crate::engine::{Machine, Time};
+use crate::expr::{Operator, Value};
 use crate::simulate::Renaming;
-use crate::text::{Format, Result, names, one_line, quoted_list};
-
-/// Among the fair events, it stands for every game event and every timer.
-pub const EVERYTHING: &str = "*";
+use crate::text::{Format, Result, names, quoted_list, refuse};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,100 +26,64 @@ pub struct Spec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mask: Option<String>,
     pub claim: Claim,
-    /// Game events and timers that come if they stay possible.
+    /// Game events that come if they stay possible. Timers may be named too, though they always come.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fair: Vec<String>,
 }
 
-/// A sentence. Each text is a formula.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Claim {
-    Never(String),
-    AlwaysWhenSettled(String),
-    /// Always when settled, if the first then the second.
-    IfSettled(String, String),
-    /// Whenever the first, then the second before the NPC settles.
-    BeforeSettling(String, String),
-    /// Whenever the first, eventually the second.
-    Eventually(String, String),
-    /// From the start. The second must come.
-    Until(String, String),
-    CanReach(String),
-    Formula(String),
-}
-
-/// Makes a claim from its parts, and has the words before each of them and after the last.
-type Sentence = (fn([String; 2]) -> Claim, &'static [&'static str]);
-
-impl Default for Claim {
-    fn default() -> Self {
-        Self::Never(String::new())
-    }
-}
-
 impl Claim {
-    /// One of each kind.
-    pub const SENTENCES: [Sentence; 8] = [
-        (|[a, _]| Self::Never(a), &["Never", ""]),
-        (|[a, _]| Self::AlwaysWhenSettled(a), &["Always when settled,", ""]),
-        (|[a, b]| Self::IfSettled(a, b), &["Always when settled, if", "then", ""]),
-        (|[a, b]| Self::BeforeSettling(a, b), &["Whenever", "then", "before the NPC settles"]),
-        (|[a, b]| Self::Eventually(a, b), &["Whenever", "eventually", ""]),
-        (|[a, b]| Self::Until(a, b), &["From the start,", "until", ""]),
-        (|[a, _]| Self::CanReach(a), &["The NPC can reach", ""]),
-        (|[a, _]| Self::Formula(a), &["", ""]),
-    ];
-
-    /// Its index among the sentences, and its parts.
-    pub fn split(&self) -> (usize, [String; 2]) {
-        let parts = match self.clone() {
-            Self::Never(a) | Self::AlwaysWhenSettled(a) | Self::CanReach(a) | Self::Formula(a) => [a, String::new()],
-            Self::IfSettled(a, b) | Self::BeforeSettling(a, b) | Self::Eventually(a, b) | Self::Until(a, b) => [a, b],
-        };
-        let kind = Self::SENTENCES.iter().position(|(make, _)| make(parts.clone()) == *self);
-        (kind.expect("each kind is listed"), parts)
-    }
-
-    fn sentence(&self) -> String {
-        let (kind, parts) = self.split();
-        let (_, phrases) = Self::SENTENCES[kind];
-        let mut text = String::new();
-        for (index, phrase) in phrases.iter().enumerate() {
-            text += &format!("{phrase} ");
-            if let Some(part) = parts.get(index)
-                && !part.is_empty()
-            {
-                text += &format!("`{}` ", part.trim());
-            }
-        }
-        one_line(&text)
-    }
-
-    /// For "can reach", the formula that says that it cannot.
-    fn formula(&self, machine: &Machine) -> Result<Formula<Name>> {
+    /// For "can reach", the one that says that it cannot. For a question, one that has all its names.
+    fn statement(&self, machine: &Machine) -> Result<Statement<Name>> {
         let read = |text: &str| read_formula(text, machine);
+        let rule = |trigger: &str, kind, time: &str| {
+            let rule = Rule { trigger: read(trigger)?, kind, time: Time::typed(time)? };
+            rule.require_conditions().map(|()| Statement::Rule(rule))
+        };
         let settled = Formula::Atom(Name::Settled);
         let invariant = match self {
-            Self::Formula(text) => return read(text),
-            Self::Until(first, then) => return Ok(read(first)?.with(Binary::Until, read(then)?)),
+            Self::Formula(text) => return read_statement(text, machine),
+            Self::Within(first, then, time) => return rule(first, RuleKind::Within(read(then)?), time),
+            Self::LongestTime(first, then) => return rule(first, RuleKind::Within(read(then)?), "0"),
+            Self::AtMostOnce(condition, time) => return rule(condition, RuleKind::AtMostOnce, time),
+            Self::Stays(condition, time) => return rule(condition, RuleKind::Stays, time),
+            Self::Assume(first, event, time) => {
+                return rule(first, RuleKind::Within(game_event(event, machine)?), time);
+            }
+            Self::Until(first, then) => return Ok(Statement::Formula(read(first)?.with(Binary::Until, read(then)?))),
             Self::Never(text) | Self::CanReach(text) => even_in_passing(read(text)?).under(Unary::Not),
+            Self::Most(variable) => exceeds(variable, 0.0, machine)?.under(Unary::Not),
             Self::AlwaysWhenSettled(text) => settled.with(Binary::Implies, read(text)?),
             Self::IfSettled(first, then) => settled.with(Binary::And, read(first)?).with(Binary::Implies, read(then)?),
             Self::BeforeSettling(first, then) => {
                 read(first)?.with(Binary::Implies, settled.under(Unary::Not).with(Binary::Unless, read(then)?))
             }
             Self::Eventually(first, then) => read(first)?.with(Binary::Implies, read(then)?.under(Unary::Eventually)),
+            Self::OnceStopped(first, then) => {
+                let has_stopped = read(first)?.under(Unary::Not).under(Unary::Always);
+                has_stopped.with(Binary::Implies, read(then)?.under(Unary::Eventually))
+            }
         };
-        Ok(invariant.under(Unary::Always))
+        Ok(Statement::Formula(invariant.under(Unary::Always)))
     }
 }
 
-/// Fails at the first name that the machine lacks.
-fn read_formula(text: &str, machine: &Machine) -> Result<Formula<Name>> {
-    parse(text)?.map(&mut |(name, span)| match name.resolve(machine) {
-        Ok(_) => Ok(name.clone()),
-        Err(error) => Err(error_in(text, span.clone(), error.message)),
-    })
+fn game_event(name: &str, machine: &Machine) -> Result<Formula<Name>> {
+    let event = machine.find_event(name)?;
+    if machine.sources.iter().all(|source| source.event != event) {
+        refuse!("`{name}` does not come from the game, so nothing can be assumed of it. Prove it with a spec instead.");
+    }
+    Ok(Formula::Atom(Name::Event(names::tidy(name))))
+}
+
+/// `variable` is written as `Instance.name`.
+pub(super) fn exceeds(variable: &str, number: f64, machine: &Machine) -> Result<Formula<Name>> {
+    let Ok(Formula::Atom((Name::Active(instance, name), _))) = parse(variable) else {
+        refuse!("Write the variable as `Instance.name`.");
+    };
+    let other = Operand::Literal(Value::Number(number));
+    let comparison = Comparison { subject: Subject::Variable(instance, name), operator: Operator::Greater, other };
+    comparison.resolve(machine)?;
+    Ok(Formula::Atom(Name::Compare(Box::new(comparison))))
 }
 
 /// States that must be active together cannot be so in passing, so they stay as they are.
@@ -141,9 +108,9 @@ impl Spec {
     }
 
     pub fn words(&self) -> String {
-        let mut words = self.claim.sentence();
+        let mut words = self.claim.words();
         if self.fair.iter().any(|event| event == EVERYTHING) {
-            words += ", with fairness on every game event and timer";
+            words += ", with fairness on every game event";
         } else if !self.fair.is_empty() {
             words += &format!(", with fairness on {}", quoted_list(&self.fair));
         }
@@ -154,23 +121,52 @@ impl Spec {
     }
 
     /// Its formula, if it can be read and the machine has all its names.
-    pub fn check(&self, machine: &Machine) -> Result<Formula<Name>> {
+    pub fn check(&self, machine: &Machine) -> Result<Statement<Name>> {
         let known = fair_events(machine);
         match self.fair.iter().find(|event| *event != EVERYTHING && !known.contains(names::tidy(event).as_str())) {
             Some(stranger) => Err(names::unknown("The project", "game event or timer", stranger, known)),
-            None => self.claim.formula(machine),
+            None => self.claim.statement(machine),
         }
     }
 
+    /// What an assumption takes the game to keep. An NPC that has stopped waiting for the event is owed nothing.
+    pub(super) fn assumed_rule(&self, machine: &Machine) -> Option<Rule> {
+        let Claim::Assume(_, event, _) = &self.claim else { return None };
+        let Statement::Rule(rule) = self.check(machine).ok()? else { return None };
+        let mut rule = rule.map(&mut |name| name.resolve(machine)).ok()?;
+        let event = machine.find_event(event).ok()?;
+        let mut has_given_up = Formula::Atom(Atom::Settled);
+        let sources = Vec::from_iter(machine.sources.iter().filter(|source| source.event == event));
+        // A class sends whoever listens, and the game only to the instances that are marked for it.
+        let is_from_class = sources.iter().any(|source| source.is_class);
+        for &listener in &machine.listeners[event] {
+            if is_from_class || sources.iter().any(|source| source.instance == listener) {
+                let waits = Formula::Atom(Atom::Awaits(listener, event));
+                has_given_up = has_given_up.with(Binary::And, waits.under(Unary::Not));
+            }
+        }
+        rule.kind = RuleKind::Within(Formula::Atom(Atom::Event(event)).with(Binary::Or, has_given_up));
+        Some(rule)
+    }
+
     pub fn after(&self, renaming: &Renaming) -> Self {
-        let rename = |name: &mut Name| match name {
-            Name::Active(instance, state) | Name::Entered(instance, state) => renaming.state(instance, state),
-            Name::Event(event) => renaming.event(event),
-            Name::Settled => {}
-        };
-        let (kind, parts) = self.claim.split();
-        let (make, _) = Claim::SENTENCES[kind];
-        let claim = make(parts.map(|part| renamed(&part, rename)));
+        let (kind, mut parts) = self.claim.split();
+        let sentence = &Claim::SENTENCES[kind];
+        for (part, (_, gap)) in parts.iter_mut().zip(sentence.gaps) {
+            match gap {
+                Gap::Condition | Gap::Formula => *part = renamed(part, |name| name.rename(renaming)),
+                Gap::Variable => {
+                    *part = renamed(part, |name| {
+                        if let Name::Active(instance, variable) = name {
+                            renaming.variable(instance, variable);
+                        }
+                    });
+                }
+                Gap::GameEvent => renaming.event(part),
+                Gap::Time => {}
+            }
+        }
+        let claim = (sentence.make)(parts);
         let mut spec = Self { claim, ..self.clone() };
         for event in &mut spec.fair {
             renaming.event(event);

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::budget::{Budget, Decided, Undecided};
-use super::hunt::hunt;
+use super::effect::Fact;
+use super::hunt::Hunt;
 use super::model::Model;
 use super::play::StepChoices;
 use super::possible::Possible;
 use super::property::Property;
-use super::refine::Prover;
-use super::replay::Replay;
+use super::refine::{Answer, Prover};
 use super::search::{Keep, Search, Witnesses};
-use super::turn::{Endless, Fact};
+use super::view::Scope;
 use super::witnesses::Witness;
 use super::workers::{in_parallel, worker_count};
 
@@ -35,6 +35,7 @@ pub enum Method {
 
 pub struct Survey {
     method: Method,
+    is_of_all: bool,
     pub found: Witnesses,
     /// Those that some run might show, judged without regard to order.
     candidates: BTreeSet<Fact>,
@@ -44,9 +45,15 @@ pub struct Survey {
     pub settled_states: Option<usize>,
 }
 
+/// For each open fact. Where views decide a fact at all they do so early, so the hunt's share grows with the effort.
+fn hunted_turns(effort: usize) -> usize {
+    let per_effort = effort.saturating_mul(200).saturating_add(4_000);
+    effort.saturating_mul(per_effort)
+}
+
 impl Method {
-    pub fn prover<'a>(self, possible: &'a Possible, budget: &'a Budget, bytes: usize) -> Prover<'a> {
-        let prover = Prover::new(possible, budget, bytes);
+    pub fn prover<'a>(self, possible: &'a Possible, budget: &'a Budget, bytes: usize, scope: Scope) -> Prover<'a> {
+        let prover = Prover::new(possible, budget, bytes, scope);
         #[cfg(test)]
         if self == Self::Unreduced {
             return prover.unreduced();
@@ -61,25 +68,27 @@ impl Method {
         possible: &Possible,
         budget: &Budget,
     ) -> Decided<Option<Vec<StepChoices>>> {
-        // At the least effort, each takes about a hundredth of a second.
-        const WALKS: usize = 10;
+        // At the least effort, it takes about a hundredth of a second.
         const WORK: usize = 150_000;
-        let walks = if self == Self::Quickest { effort.saturating_mul(WALKS) } else { 0 };
         budget.check()?;
-        if let Some(steps) = hunt(possible, fact, walks, effort as u64, || budget.check().is_ok()) {
-            return Ok(Some(steps));
-        }
         possible.model.require_fit_for_views(budget)?;
         let budget = budget.with_quota(effort.saturating_mul(WORK));
-        let itinerary = self.prover(possible, &budget, budget.bytes / worker_count()).run_with(fact)?;
+        let itinerary =
+            self.prover(possible, &budget, budget.bytes / worker_count(), Scope::default()).run_with(&[fact])?;
         Ok(itinerary.map(|itinerary| itinerary.steps))
     }
 
     /// Growing views suit a property that a few instances decide, and the whole slice one that most do.
-    pub fn violation(self, property: &Property, possible: &Possible, budget: &Budget) -> Decided<Option<Replay>> {
+    pub fn violation(
+        self,
+        property: &Property,
+        possible: &Possible,
+        scope: &Scope,
+        budget: &Budget,
+    ) -> Decided<Answer> {
         possible.model.require_fit_for_views(budget)?;
         let attempt = |is_whole_slice: bool, budget: &Budget| {
-            let mut prover = self.prover(possible, budget, budget.bytes / 2);
+            let mut prover = self.prover(possible, budget, budget.bytes / 2, scope.clone());
             if is_whole_slice {
                 prover = prover.sliced_for(property)?;
             }
@@ -96,12 +105,25 @@ impl Method {
 impl Survey {
     /// Its answers are about the model, which with a gap is less than the project.
     pub fn new(model: &Model, has_gap: bool, method: Method, budget: &Budget) -> Self {
-        let possible = Possible::new(model, &BTreeSet::new());
+        Self::of_some(model, has_gap, method, None, &BTreeSet::new(), budget)
+    }
+
+    /// With `wanted` facts, it decides those alone. The `impossible` ones are known from a coarser model.
+    pub fn of_some(
+        model: &Model,
+        has_gap: bool,
+        method: Method,
+        wanted: Option<&BTreeSet<Fact>>,
+        impossible: &BTreeSet<Fact>,
+        budget: &Budget,
+    ) -> Self {
+        let possible = Possible::new(model, impossible);
         let mut survey = Self {
             method,
+            is_of_all: wanted.is_none(),
             found: Witnesses::default(),
-            candidates: possible.facts.clone(),
-            impossible: BTreeSet::new(),
+            candidates: wanted.map_or_else(|| possible.facts.clone(), |wanted| wanted & &possible.facts),
+            impossible: impossible.clone(),
             undecided: BTreeMap::new(),
             overrun: Ok(()),
             settled_states: None,
@@ -109,16 +131,16 @@ impl Survey {
         if method == Method::Quickest {
             survey.settled_states = survey.search(model, Keep::All, &[], budget);
             if survey.settled_states.is_some() {
-                survey.impossible = survey.open().collect();
+                survey.impossible.extend(Vec::from_iter(survey.open()));
                 return survey;
             }
             survey.search(model, Keep::Novel, &[], budget);
             survey.search(model, Keep::NovelPairs, &[], budget);
         }
-        if survey.found.overrun.is_none() && !has_gap {
+        if survey.found.overrun.is_none() && !has_gap && wanted.is_none() {
             let half = budget.share(0.5);
             let fit = model.require_fit_for_views(budget);
-            match fit.and_then(|()| method.prover(&possible, &half, budget.bytes).overrun()) {
+            match fit.and_then(|()| method.prover(&possible, &half, budget.bytes, Scope::default()).overrun()) {
                 Ok(itinerary) => survey.found.overrun = itinerary.and_then(|run| survey.found.add(run.steps)),
                 Err(reason) => survey.overrun = Err(reason),
             }
@@ -136,7 +158,11 @@ impl Survey {
     }
 
     fn search(&mut self, model: &Model, keep: Keep, after: &[StepChoices], budget: &Budget) -> Option<usize> {
-        let wanted = if keep == Keep::All { usize::MAX } else { self.candidates.len() - self.impossible.len() };
+        let wanted = if keep == Keep::All { usize::MAX } else { self.found.facts.len() + self.open().count() };
+        let wanted = if self.is_of_all { wanted } else { usize::MAX };
+        if !self.is_of_all && self.open().next().is_none() {
+            return None;
+        }
         Search::new(model, keep, QUICK_WORK).run(after, &mut self.found, wanted, budget)
     }
 
@@ -144,7 +170,17 @@ impl Survey {
     fn prove<'a>(&mut self, model: &'a Model, mut possible: Possible<'a>, budget: &Budget) {
         budget.plan(self.open().count());
         let mut effort: usize = 1;
+        let mut hunt = None;
         while self.open().next().is_some() {
+            if self.method == Method::Quickest {
+                let turns = hunted_turns(effort).saturating_mul(self.open().count());
+                hunt.get_or_insert_with(|| Hunt::new(&possible)).run(
+                    self.open().collect(),
+                    turns,
+                    &mut self.found,
+                    budget,
+                );
+            }
             let mut waiting = VecDeque::from_iter(self.open());
             loop {
                 if let Err(reason) = budget.check() {
@@ -221,31 +257,23 @@ impl Survey {
         {
             return Err(reason.clone());
         }
-        self.is_bounded()?;
         Ok(None)
     }
 
     pub fn overrun(&self) -> Decided<Option<Witness>> {
-        if let Some(run) = self.found.overrun {
-            return Ok(Some(run));
+        if self.found.overrun.is_none() {
+            self.overrun.clone()?;
         }
-        self.overrun.clone()?;
-        self.is_bounded()?;
-        Ok(None)
+        Ok(self.found.overrun)
+    }
+
+    /// Those that were found, and those that were left undecided.
+    pub fn not_ruled_out(&self) -> impl Iterator<Item = Fact> {
+        self.candidates.iter().copied().filter(|fact| !self.impossible.contains(fact))
     }
 
     /// The runaways within one instance that are not ruled out.
     pub fn runaways(&self) -> impl Iterator<Item = Fact> {
-        let is_runaway = |fact: &&Fact| matches!(fact, Fact::Runaway(..) | Fact::PileUp(..));
-        self.candidates.iter().take_while(is_runaway).copied().filter(|fact| !self.impossible.contains(fact))
-    }
-
-    /// Fails if the project may have runs that the model has not.
-    pub fn is_bounded(&self) -> Decided<()> {
-        if self.runaways().any(|fact| matches!(fact, Fact::Runaway(_, Endless::Unbounded))) {
-            let reason = "A loop of eventless transitions may send any number of events. Fix that runaway first.";
-            return Err(Undecided(reason.to_owned()));
-        }
-        Ok(())
+        self.not_ruled_out().take_while(|fact| fact.is_runaway())
     }
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use crate::engine::EventId;
 
-/// A state of an automaton: the instance's active states, its histories and its pending timers.
+/// A state of an automaton: the instance's active states, its histories, its pending timers and its tracked data.
 pub type Local = u32;
 pub const UNSTARTED: Local = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     Start,
-    Event(EventId),
+    /// By its occasion, which may have a payload.
+    Event(usize),
     /// As [`crate::engine::Opening::Retry`]. The event is none, unless the chart reads its name.
     Retry(EventId),
     /// By its index among the automaton's timers.

@@ -1,7 +1,10 @@
 //! A run as a designer reads it and as the debugger replays it.
 
-use crate::engine::Assumption;
+use std::ops::Range;
+
+use crate::engine::{Assumption, Time};
 use crate::simulate::{Cue, Scenario};
+use crate::text::{count, list};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
@@ -9,6 +12,9 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// The step that comes again after the last, for ever.
     pub loop_start: Option<usize>,
+    /// What is wrong at its end, where that does not go without saying.
+    pub ending: Option<String>,
+    pub advice: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,65 +22,74 @@ pub struct Assumed {
     pub instance: String,
     pub assumption: Assumption,
     pub outcome: bool,
+    /// One that could as well be otherwise is not told.
+    pub matters: bool,
 }
 
+/// The start, an event, a wait or a tick.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
+    pub cue: Cue,
+    /// It is a tick in which nothing is meant to happen.
+    pub is_idle: bool,
     pub assumptions: Vec<Assumed>,
-    /// Absent where nothing happens.
-    pub cue: Option<Cue>,
+    /// The values that the game gives in it, and that the NPC keeps.
+    pub answers: Vec<Cue>,
     /// The instance whose class sends the event, if the game itself does not.
     pub class: Option<String>,
+    /// The instance and the event of each timer that fires in a wait.
+    pub fired: Vec<(String, String)>,
+    /// What it does to the things that the spec names.
+    pub results: Vec<String>,
 }
 
 pub struct Line {
     /// Absent for a remark between steps.
     pub number: Option<usize>,
     pub text: String,
-    pub assumptions: Vec<String>,
+    /// What it assumes, and what comes of it.
+    pub notes: Vec<String>,
 }
 
 impl Trace {
     pub fn lines(&self) -> Vec<Line> {
         const SHOWN: usize = 40;
-        let remark = |text: String| Line { number: None, text, assumptions: Vec::new() };
+        let remark = |text: String| Line { number: None, text, notes: Vec::new() };
         let mut lines = Vec::new();
         for (index, step) in self.steps.iter().enumerate().take(SHOWN) {
             if self.loop_start == Some(index) {
-                if self.steps[index..].iter().all(|step| step.cue.is_none()) {
-                    lines.push(remark("Then nothing happens, for ever.".to_owned()));
-                    return lines;
+                if self.steps[index..].iter().all(Step::is_empty) {
+                    break;
                 }
                 lines.push(remark("Then this repeats for ever:".to_owned()));
             }
-            lines.push(Line { number: Some(index), text: step.words(), assumptions: step.assumed() });
+            lines.push(Line { number: Some(index), text: step.words(), notes: step.notes() });
         }
         if self.steps.len() > SHOWN {
             lines.push(remark(format!("And {} more steps.", self.steps.len() - SHOWN)));
+        } else if self.loop_start.is_some_and(|start| self.steps[start..].iter().all(Step::is_empty)) {
+            lines.push(remark("Then nothing happens, for ever.".to_owned()));
         }
+        lines.extend(self.ending.clone().map(remark));
         lines
     }
 
-    /// For a loop, which is often the game's doing and not the NPC's.
-    pub fn advice(&self) -> Option<&'static str> {
-        let advice = "If an event or a timer is sure to end this wait in your game, name it under the spec's fairness.";
-        if self.loop_start.is_some() { Some(advice) } else { None }
-    }
-
-    /// It expects nothing, since what happens in it is what should not.
+    /// It expects nothing.
     pub fn scenario(&self, description: String, mask: Option<String>) -> Scenario {
         Scenario { description, mask, steps: self.cues(), ..Scenario::default() }
     }
 
     pub fn cues(&self) -> Vec<Cue> {
-        let mut cues = vec![Cue::Assuming];
-        for step in &self.steps {
-            for Assumed { instance, assumption, outcome } in &step.assumptions {
+        let mut cues = vec![Cue::Answering];
+        for (index, step) in self.steps.iter().enumerate() {
+            if self.loop_start == Some(index) {
+                cues.push(Cue::Repeats);
+            }
+            cues.extend(step.answers.iter().cloned());
+            for Assumed { instance, assumption, outcome, .. } in &step.assumptions {
                 cues.push(Cue::Assume(instance.clone(), assumption.clone(), *outcome));
             }
-            if let Some(cue) = &step.cue {
-                cues.push(cue.clone());
-            }
+            cues.push(step.cue.clone());
         }
         cues
     }
@@ -84,48 +99,126 @@ impl Trace {
     }
 
     pub fn has_assumptions(&self) -> bool {
-        self.steps.iter().any(|step| !step.assumptions.is_empty())
+        self.steps.iter().any(|step| !step.assumptions.is_empty() || !step.answers.is_empty())
+    }
+
+    /// A loop that loses all its steps idles.
+    pub(super) fn without(&self, cut: Range<usize>) -> Self {
+        let mut trace = self.clone();
+        trace.steps.drain(cut.clone());
+        trace.loop_start = self.loop_start.map(|start| start - (cut.end.min(start) - cut.start.min(start)));
+        if trace.loop_start == Some(trace.steps.len()) {
+            trace.steps.push(Step { is_idle: true, ..Step::of(Cue::Tick) });
+        }
+        trace
+    }
+
+    /// Absent unless this step and the next are both waits.
+    pub(super) fn with_waits_joined(&self, first: usize) -> Option<Self> {
+        let [before, after] = self.steps.get(first..first + 2)? else { return None };
+        let (Cue::Wait(early), Cue::Wait(late)) = (&before.cue, &after.cue) else { return None };
+        if self.loop_start == Some(first + 1) {
+            return None;
+        }
+        let mut trace = self.without(first + 1..first + 2);
+        let joined = &mut trace.steps[first];
+        joined.cue = Cue::Wait(Time(early.0 + late.0));
+        joined.assumptions.extend(after.assumptions.iter().cloned());
+        joined.answers.extend(after.answers.iter().cloned());
+        Some(trace)
     }
 }
 
 impl Step {
-    pub fn game_event(&self) -> Option<&str> {
-        if let Some(Cue::Send(event)) = &self.cue { Some(event) } else { None }
+    pub(super) fn of(cue: Cue) -> Self {
+        Self {
+            cue,
+            is_idle: false,
+            assumptions: Vec::new(),
+            answers: Vec::new(),
+            class: None,
+            fired: Vec::new(),
+            results: Vec::new(),
+        }
     }
 
-    pub fn kind_and_event(&self) -> (&'static str, Option<String>) {
-        match &self.cue {
-            Some(Cue::Send(event)) => ("event", Some(event.clone())),
-            Some(Cue::Fire(_, timer)) => ("timer", Some(timer.to_string())),
-            Some(Cue::Start) => ("start", None),
-            Some(_) => ("tick", None),
-            None => ("idle", None),
+    fn is_empty(&self) -> bool {
+        self.is_idle || (matches!(self.cue, Cue::Wait(_)) && self.fired.is_empty() && self.results.is_empty())
+    }
+
+    pub fn game_event(&self) -> Option<&str> {
+        if let Cue::Send(event) | Cue::SendWith(event, _) = &self.cue { Some(event) } else { None }
+    }
+
+    /// A wait in which timers fire goes by the last of them.
+    pub fn kind_and_event(&self) -> (&'static str, Option<&str>) {
+        match (&self.cue, self.fired.last()) {
+            (Cue::Send(event) | Cue::SendWith(event, _), _) => ("event", Some(event)),
+            (Cue::Start, _) => ("start", None),
+            (_, Some((_, event))) => ("timer", Some(event)),
+            _ if self.is_idle => ("idle", None),
+            _ => ("tick", None),
         }
     }
 
     fn words(&self) -> String {
+        let sender = match &self.class {
+            Some(instance) => format!("The class of {instance}"),
+            None => "The game".to_owned(),
+        };
         match &self.cue {
-            Some(Cue::Send(event)) if let Some(instance) = &self.class => {
-                format!("The class of {instance} sends `{event}`")
-            }
-            Some(Cue::Send(event)) => format!("The game sends `{event}`"),
-            Some(Cue::Fire(instance, timer)) => format!("The timer `{timer}` of {instance} fires"),
-            Some(Cue::Start) => "The NPC starts".to_owned(),
-            Some(_) => "A tick passes".to_owned(),
-            None => "Nothing happens".to_owned(),
+            Cue::Send(event) => format!("{sender} sends `{event}`"),
+            Cue::SendWith(event, payload) => format!("{sender} sends `{event}` with {}", payload.quoted()),
+            Cue::Wait(time) => self.wait_in_words(*time),
+            Cue::Start => "The NPC starts".to_owned(),
+            _ if self.is_idle => "Nothing happens".to_owned(),
+            _ => "A tick passes".to_owned(),
         }
     }
 
-    /// A runaway can have hundreds, of which the first few tell the story.
-    fn assumed(&self) -> Vec<String> {
+    fn wait_in_words(&self, time: Time) -> String {
+        const NAMED: usize = 3;
+        let mut timers = Vec::new();
+        for (instance, event) in &self.fired {
+            let timer = format!("`{event}` of {instance}");
+            if !timers.contains(&timer) {
+                timers.push(timer);
+            }
+        }
+        match (&timers[..], self.fired.len()) {
+            ([], _) => format!("{time} pass"),
+            ([timer], 1) => format!("{time} pass, and the timer {timer} fires"),
+            ([timer], times) => format!("{time} pass, and the timer {timer} fires {}", count(times, "time")),
+            _ if timers.len() <= NAMED => format!("{time} pass, and the timers {} fire", list(timers)),
+            (_, times) => format!("{time} pass, and {times} timers fire, the last {}", timers[timers.len() - 1]),
+        }
+    }
+
+    /// A runaway can have hundreds of assumptions, of which the first few tell the story.
+    fn notes(&self) -> Vec<String> {
         const SHOWN: usize = 8;
-        let mut lines = Vec::new();
-        for Assumed { instance, assumption, outcome } in self.assumptions.iter().take(SHOWN) {
-            lines.push(format!("`{assumption}` is {outcome} in {instance}"));
+        let mut notes = Vec::new();
+        for answer in &self.answers {
+            match answer {
+                Cue::Set(instance, question, value) => {
+                    notes.push(format!("assuming `{question}` is {} in {instance}", value.quoted()));
+                }
+                Cue::Carries(event, payload) => {
+                    notes.push(format!("assuming `{event}` comes with {}", payload.quoted()))
+                }
+                _ => {}
+            }
         }
-        if self.assumptions.len() > SHOWN {
-            lines.push(format!("{} more", self.assumptions.len() - SHOWN));
+        for Assumed { instance, assumption, outcome, .. } in self.assumptions.iter().filter(|it| it.matters) {
+            notes.push(format!("assuming `{assumption}` is {outcome} in {instance}"));
         }
-        lines
+        if notes.len() > SHOWN {
+            let more = notes.split_off(SHOWN).len();
+            notes.push(format!("assuming {more} more"));
+        }
+        if !self.results.is_empty() {
+            notes.push(format!("so {}", list(&self.results)));
+        }
+        notes
     }
 }

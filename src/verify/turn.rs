@@ -4,146 +4,18 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use crate::engine::{
-    Engine, EventId, Host, LoneTurn, MAX_ROUNDS, Machine, Message, NO_EVENT, Note, Npc, Opening, StateId, TransitionId,
-    Uncertainty,
-};
-use crate::expr::Value;
+use super::effect::{Effect, Endless, Fact, Send};
+use super::oracle::{Notebook, Oracle, next_script};
+use super::time::ClockOp;
+use crate::engine::{Engine, LoneTurn, MAX_ROUNDS, Machine, Npc, Opening};
 use crate::project::InstanceId;
 
 /// This many like timers stand for any larger number too.
 pub const MANY_TIMERS: usize = 5;
 const MAX_ROUNDS_TRIED: usize = 50_000;
 
-/// Something that a turn does, which a finding or a formula may ask about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Fact {
-    Runaway(InstanceId, Endless),
-    /// An instance sets a timer while several like it are pending.
-    PileUp(InstanceId, EventId),
-    Entered(StateId),
-    Took(TransitionId),
-    /// The state was active in the turn, and is not at its end.
-    Left(StateId),
-    /// By an instance.
-    Sent(InstanceId, EventId),
-    /// An instance's timer.
-    Cancelled(InstanceId, EventId),
-}
-
-/// A turn that may never end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Endless {
-    /// It can end too, and going round once more changes nothing.
-    Harmless,
-    /// It ends the run.
-    Fatal,
-    /// It sends events each time round and can then end, in more ways than the model holds.
-    Unbounded,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Send {
-    pub event: EventId,
-    pub through_game: bool,
-}
-
-/// All that a turn does but change the instance's state.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Effect {
-    pub sends: Vec<Send>,
-    pub facts: BTreeSet<Fact>,
-    /// One set of assumptions that leads to it, in the order in which the engine asks.
-    pub assumptions: Vec<bool>,
-    pub is_runaway: bool,
-}
-
 /// The turn has more ways to go than can be listed.
 pub struct TooLarge;
-
-impl Fact {
-    pub fn instance(self, machine: &Machine) -> InstanceId {
-        match self {
-            Self::Runaway(instance, _)
-            | Self::PileUp(instance, _)
-            | Self::Sent(instance, _)
-            | Self::Cancelled(instance, _) => instance,
-            Self::Entered(state) | Self::Left(state) => machine.states[state].instance,
-            Self::Took(transition) => machine.states[machine.transitions[transition].source].instance,
-        }
-    }
-}
-
-impl Effect {
-    pub fn piles_up_timers(&self) -> bool {
-        self.facts.iter().any(|fact| matches!(fact, Fact::PileUp(..)))
-    }
-
-    fn entered_states(&self) -> impl Iterator<Item = StateId> {
-        self.facts.iter().filter_map(|fact| match fact {
-            Fact::Entered(state) => Some(*state),
-            _ => None,
-        })
-    }
-}
-
-/// Gives the outcomes of a script, and then false.
-struct Oracle {
-    instance: InstanceId,
-    script: Vec<bool>,
-    asked: usize,
-    effect: Effect,
-    /// The transitions whose guard was false. One that fails is neither true nor false.
-    refused: Vec<TransitionId>,
-    has_just_failed: bool,
-}
-
-impl Host for Oracle {
-    fn answer(&mut self, _: usize, _: &[Value], _: &mut Vec<Message>) -> Option<Value> {
-        None
-    }
-
-    fn is_assuming(&self) -> bool {
-        true
-    }
-
-    fn assume(&mut self, _: InstanceId, _: Uncertainty) -> Option<bool> {
-        if self.asked == self.script.len() {
-            self.script.push(false);
-        }
-        let outcome = self.script[self.asked];
-        self.asked += 1;
-        Some(outcome)
-    }
-
-    fn observe(&mut self, note: Note) {
-        let follows_failure = self.has_just_failed;
-        self.has_just_failed = matches!(note, Note::Failed { .. });
-        let fact = match note {
-            Note::Took { transition } => Fact::Took(transition),
-            Note::Entered { state } => Fact::Entered(state),
-            Note::Sent { message, through_game } => {
-                self.effect.sends.push(Send { event: message.event, through_game });
-                Fact::Sent(self.instance, message.event)
-            }
-            Note::TimerCancelled(message) => Fact::Cancelled(self.instance, message.event),
-            Note::GuardFalse { transition } if !follows_failure => {
-                self.refused.push(transition);
-                return;
-            }
-            _ => return,
-        };
-        self.effect.facts.insert(fact);
-    }
-}
-
-/// The script that comes next in binary order, if any does.
-fn next_script(mut script: Vec<bool>) -> Option<Vec<bool>> {
-    let last_false = script.iter().rposition(|outcome| !outcome)?;
-    script.truncate(last_false);
-    script.push(true);
-    Some(script)
-}
 
 /// A point between two rounds.
 struct Point {
@@ -158,6 +30,7 @@ struct PointKey {
     turn: LoneTurn,
     sends: Vec<Send>,
     facts: BTreeSet<Fact>,
+    clockwork: Vec<ClockOp>,
 }
 
 struct Runaway {
@@ -182,6 +55,7 @@ impl Runaway {
 pub struct Turns<'a> {
     machine: &'a Machine,
     instance: InstanceId,
+    pub book: Notebook<'a>,
     engine: Engine,
     rounds_tried: usize,
     path: Vec<Point>,
@@ -192,10 +66,11 @@ pub struct Turns<'a> {
 }
 
 impl<'a> Turns<'a> {
-    pub fn new(machine: &'a Machine, instance: InstanceId) -> Self {
+    pub fn new(book: Notebook<'a>) -> Self {
         Self {
-            machine,
-            instance,
+            machine: book.machine,
+            instance: book.instance,
+            book,
             engine: Engine::default(),
             rounds_tried: 0,
             path: Vec::new(),
@@ -248,7 +123,12 @@ impl<'a> Turns<'a> {
             return Ok(());
         }
         // A longer way to a known point matters only if the rest of it could pass the limit on rounds.
-        let key = PointKey { turn: turn.clone(), sends: effect.sends.clone(), facts: effect.facts.clone() };
+        let key = PointKey {
+            turn: turn.clone(),
+            sends: effect.sends.clone(),
+            facts: effect.facts.clone(),
+            clockwork: effect.clockwork.clone(),
+        };
         if self.seen.get(&key).is_some_and(|&known| known >= depth || depth + self.seen.len() < MAX_ROUNDS) {
             return Ok(());
         }
@@ -261,10 +141,12 @@ impl<'a> Turns<'a> {
     }
 
     fn add_rest(&mut self, npc: Npc, effect: Effect) -> Result<(), TooLarge> {
-        let is_known = self
-            .rests
-            .iter()
-            .any(|(other_npc, other)| *other_npc == npc && other.sends == effect.sends && other.facts == effect.facts);
+        let is_known = self.rests.iter().any(|(other_npc, other)| {
+            *other_npc == npc
+                && other.sends == effect.sends
+                && other.facts == effect.facts
+                && other.clockwork == effect.clockwork
+        });
         if !is_known {
             self.rests.push((npc, effect));
         }
@@ -296,44 +178,23 @@ impl<'a> Turns<'a> {
             if self.rounds_tried > MAX_ROUNDS_TRIED {
                 return Err(TooLarge);
             }
-            let mut oracle = Oracle {
-                instance: self.instance,
-                script,
-                asked: 0,
-                effect: from.effect.clone(),
-                refused: Vec::new(),
-                has_just_failed: false,
-            };
+            let mut oracle = Oracle::new(&mut self.book, script, from.effect.clone());
             let mut turn = from.turn.clone();
             let goes_on = turn.advance(&mut self.engine, self.machine, self.instance, opening, &mut oracle);
             // A round with very many assumptions takes as long as many rounds.
             self.rounds_tried += oracle.asked / 32;
-            oracle.effect.assumptions.extend(&oracle.script);
-            self.saturate_timers(&mut turn.npc, &from.turn.npc, &mut oracle.effect);
-            let point = Point { turn, effect: oracle.effect, goes_on };
-            if self.breaks_a_mark(&oracle.refused) {
+            let Oracle { script, mut effect, refusals, .. } = oracle;
+            self.saturate_timers(&mut turn.npc, &from.turn.npc, &mut effect);
+            let point = Point { turn, effect, goes_on };
+            if refusals.broken_mark(self.machine).is_some() {
                 ruled_out.push(point);
             } else {
                 allowed.push(point);
             }
-            untried = next_script(oracle.script);
+            untried = next_script(script);
         }
         // Where `In()` alone makes every guard false, the mark is wrong, and the run must not vanish.
         Ok(if allowed.is_empty() { ruled_out } else { allowed })
-    }
-
-    fn breaks_a_mark(&self, refused: &[TransitionId]) -> bool {
-        for &transition in refused {
-            let state = self.machine.transitions[transition].source;
-            if !self.machine.states[state].is_exhaustive {
-                continue;
-            }
-            let mut eventless = self.machine.transitions_on(state, NO_EVENT).peekable();
-            if eventless.peek().is_some() && eventless.all(|other| refused.contains(&other)) {
-                return true;
-            }
-        }
-        false
     }
 
     fn saturate_timers(&self, npc: &mut Npc, before: &Npc, effect: &mut Effect) {

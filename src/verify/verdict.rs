@@ -1,171 +1,168 @@
 //! Decides a spec, and whether it says anything.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::Verifier;
 use super::budget::{Budget, Decided, Undecided};
-use super::formula::{Atom, Formula, Name, Unary};
-use super::possible::Possible;
-use super::spec::{Claim, Spec};
-use super::trace::Trace;
-use super::turn::{Endless, Fact};
+use super::claim::Claim;
+use super::effect::Fact;
+use super::formula::{Atom, Formula, Name};
+use super::influence::upstream_of;
+use super::judgement::{Judgement, Verdict};
+use super::property::{Property, Statement};
+use super::spec::Spec;
+use super::time::RuleKind;
+use super::trial::Trial;
 use crate::engine::{EventId, StateId};
 use crate::text::Result;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Verdict {
-    Holds,
-    Violated,
-    Unknown(String),
+/// What a verdict may draw on besides the project.
+#[derive(Clone, Copy, Default)]
+pub struct Given<'a> {
+    /// The project's, with their names. The assumptions among them count.
+    pub specs: &'a [(String, Spec)],
+    /// On the same spec, before an edit.
+    pub earlier: Option<&'a Judgement>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Judgement {
-    pub formula: String,
-    pub verdict: Verdict,
-    /// A counterexample, or for "can reach" the run that does.
-    pub trace: Option<Trace>,
-    pub is_vacuous: bool,
-    pub warnings: Vec<String>,
-}
-
-impl Judgement {
-    fn warn(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+impl Verifier {
+    /// Fails for a spec that cannot be read, or that has a name which the project lacks.
+    pub fn judge(&self, spec: &Spec, given: Given, budget: &Budget) -> Result<Judgement> {
+        let machine = &self.model.machine;
+        let written = spec.check(machine)?;
+        let property = Property::named(&written, &spec.fair, machine)?;
+        let budget = budget.renewed();
+        let mut trial = Trial::new(self, spec, given.specs, &budget);
+        let footing = self.footing(&property, &trial);
+        if let Some(earlier) = given.earlier
+            && earlier.footing == Some(footing)
+            && self.covers_every_run(&property).is_ok()
+        {
+            return Ok(Judgement { is_reused: true, ..earlier.clone() });
         }
-    }
-}
-
-impl Verdict {
-    pub fn word(&self) -> &'static str {
-        match self {
-            Self::Holds => "holds",
-            Self::Violated => "violated",
-            Self::Unknown(_) => "unknown",
+        let mut judgement = match &spec.claim {
+            Claim::Assume(..) => Judgement::of(Verdict::Assumed),
+            Claim::LongestTime(..) => trial.longest_time(&property),
+            Claim::Most(variable) => trial.greatest_value(variable)?,
+            Claim::CanReach(_) => decide(&mut trial, &property, true),
+            _ => decide(&mut trial, &property, false),
+        };
+        let is_local = trial.is_proof_local() && !property.formula.has_next();
+        trial.note_what_it_rests_on(&mut judgement);
+        judgement.formula = match &spec.claim {
+            Claim::Formula(text) => text.clone(),
+            Claim::CanReach(_) => format!("some run violates {written}"),
+            claim if claim.is_question() => String::new(),
+            _ => written.to_string(),
+        };
+        let is_proof = judgement.verdict == Verdict::Holds && judgement.trace.is_none();
+        if is_proof || judgement.verdict == Verdict::Assumed {
+            check_premises(&mut trial, &spec.claim, &written, &mut judgement);
         }
+        judgement.warnings.extend(likely_slip(&spec.claim, &property, &judgement.verdict));
+        for name in written.atoms() {
+            if let Some(warning) = self.check_atom(&mut trial, name)? {
+                judgement.warn(warning);
+            }
+        }
+        if is_proof && is_local && judgement.warnings.is_empty() && !spec.claim.is_question() {
+            judgement.footing = Some(footing);
+        }
+        if judgement.verdict == Verdict::Violated && judgement.trace.is_some() {
+            judgement.demand = Some((written.to_string(), spec.fair.clone()));
+        }
+        budget.advance();
+        Ok(judgement)
     }
-}
 
-/// Asks about formulas under one spec's fairness and budget.
-struct Trial<'a> {
-    verifier: &'a Verifier,
-    possible: &'a Possible<'a>,
-    fair: &'a [String],
-    budget: &'a Budget<'a>,
-}
+    /// Stays the same through any edit that cannot reach what the property and the assumptions are about.
+    fn footing(&self, property: &Property, trial: &Trial) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for instance in upstream_of(&self.possible(), [].into(), &property.atoms_with(&trial.assumed)) {
+            self.versions[instance].hash(&mut hasher);
+        }
+        (self.model.machine.max_deliveries, &trial.assumptions).hash(&mut hasher);
+        hasher.finish()
+    }
 
-impl Trial<'_> {
-    /// A counterexample, or `None` if the formula holds.
-    fn violation(&self, formula: &Formula<Name>) -> Result<Decided<Option<Trace>>> {
-        let verifier = self.verifier;
-        let property = verifier.model.property(formula, self.fair)?;
-        Ok(match verifier.method.violation(&property, self.possible, self.budget) {
-            Ok(Some(replay)) => Ok(Some(replay.trace)),
-            Ok(None) => verifier.covers_every_run(property.monitor.is_safety()).map(|()| None),
-            Err(reason) => Err(reason),
+    /// A warning, if the atom is always false.
+    fn check_atom(&self, trial: &mut Trial, name: &Name) -> Result<Option<String>> {
+        let atom = name.resolve(&self.model.machine)?;
+        Ok(match (&atom, atom.event()) {
+            (_, Some(event)) if !self.may_deliver(event) && self.gap.is_none() => Some(format!(
+                "`{name}` is always false. \
+                 No event of just that name is broadcast, sent by the game or fired as a timer."
+            )),
+            (&Atom::Active(state), _)
+                if !self.was_seen_resting(state) && trial.is_never(Formula::Atom(atom.clone())) == Ok(true) =>
+            {
+                Some(match trial.is_never(Formula::Atom(Atom::Happened(Fact::Entered(state)))) {
+                    Ok(true) => format!("`{name}` is never entered, so it is always false."),
+                    _ => format!("`{name}` is only passed through, so it is always false. Write `entered({name})`."),
+                })
+            }
+            _ => None,
         })
     }
 
-    /// A run in which the condition is true at some position, or `None` if it never is.
-    fn run_where(&self, condition: Formula<Name>) -> Result<Decided<Option<Trace>>> {
-        self.violation(&condition.under(Unary::Not).under(Unary::Always))
+    fn may_deliver(&self, event: EventId) -> bool {
+        self.possible().occasion_ids().any(|id| self.model.occasions[id].delivered() == Some(event))
     }
 
-    fn check_premise(&self, premise: &Formula<Name>, judgement: &mut Judgement) {
-        let run = self.run_where(premise.clone()).unwrap_or_else(|error| Err(Undecided(error.message)));
-        match run {
-            Ok(Some(_)) => {}
-            Ok(None) => {
+    fn was_seen_resting(&self, state: StateId) -> bool {
+        let instance = self.model.machine.states[state].instance;
+        let mut locals = (0..).zip(&self.model.automata[instance].states);
+        locals.any(|(local, npc)| npc.is_in(state) && self.ground.survey.found.rests.contains(&(instance, local)))
+    }
+}
+
+fn decide(trial: &mut Trial, property: &Property, is_reach: bool) -> Judgement {
+    let answer = trial.violation(property);
+    let verdict = match &answer {
+        Ok(trace) if trace.is_some() == is_reach => Verdict::Holds,
+        Ok(_) => Verdict::Violated,
+        Err(Undecided(reason)) => Verdict::Unknown(reason.clone()),
+    };
+    Judgement { trace: answer.unwrap_or(None).map(|trace| trial.told(trace, property)), ..Judgement::of(verdict) }
+}
+
+/// Where a spec is sound, but can hardly be what was meant.
+fn likely_slip(claim: &Claim, property: &Property, verdict: &Verdict) -> Option<String> {
+    if let Claim::Within(first, then, _) | Claim::LongestTime(first, then) = claim
+        && first.trim() == then.trim()
+    {
+        return Some("Both conditions are the same, so there is no wait. Try “at most once in” for a gap.".to_owned());
+    }
+    match (&property.rule, verdict) {
+        (None, Verdict::Holds) if !property.formula.is_temporal() => {
+            Some("This looks only at the start. To say “always”, write `G(…)` round it.".to_owned())
+        }
+        (Some(rule), Verdict::Violated)
+            if matches!(rule.kind, RuleKind::Stays) && rule.trigger.atoms().all(Atom::is_momentary) =>
+        {
+            Some("An event or `entered(…)` is over at once. Name a state, as in `Guard.alert`.".to_owned())
+        }
+        _ => None,
+    }
+}
+
+fn check_premises(trial: &mut Trial, claim: &Claim, written: &Statement<Name>, judgement: &mut Judgement) {
+    let lead = if claim.is_assumption() { "It assumes nothing" } else { "It holds, but tests nothing" };
+    for premise in written.premises() {
+        match is_never(trial, premise) {
+            Ok(false) => {}
+            Ok(true) => {
                 judgement.is_vacuous = true;
-                judgement.warnings.push(format!("It holds, but tests nothing: `{premise}` is never true."));
+                judgement.warnings.push(format!("{lead}: `{premise}` is never true."));
             }
             Err(Undecided(reason)) => {
                 judgement.warnings.push(format!("It is not known whether `{premise}` is ever true. {reason}"));
             }
         }
     }
-
-    /// A warning, if the atom is always false.
-    fn check_atom(&self, name: &Name) -> Result<Option<String>> {
-        let verifier = self.verifier;
-        match name.resolve(&verifier.model.machine)? {
-            Atom::Event(event) if !self.may_deliver(event) && verifier.gap.is_none() => Ok(Some(format!(
-                "`{name}` is always false. \
-                 No event of just that name is broadcast, sent by the game or fired as a timer."
-            ))),
-            Atom::Active(state) => self.check_state(name, state),
-            _ => Ok(None),
-        }
-    }
-
-    fn may_deliver(&self, event: EventId) -> bool {
-        self.possible.occasion_ids().any(|id| self.verifier.model.occasions[id].delivered() == Some(event))
-    }
-
-    fn check_state(&self, name: &Name, state: StateId) -> Result<Option<String>> {
-        if self.verifier.was_seen_resting(state) || self.run_where(Formula::Atom(name.clone()))? != Ok(None) {
-            return Ok(None);
-        }
-        Ok(Some(match self.verifier.run_with(Fact::Entered(state)) {
-            Ok(None) => format!("`{name}` is never entered, so it is always false."),
-            _ => format!("`{name}` is only passed through, so it is always false. Write `entered({name})`."),
-        }))
-    }
 }
 
-impl Verifier {
-    /// Fails for a spec that cannot be read, or that has a name which the project lacks.
-    pub fn judge(&self, spec: &Spec, budget: &Budget) -> Result<Judgement> {
-        let written = spec.check(&self.model.machine)?;
-        let budget = budget.renewed();
-        let possible = Possible::new(&self.model, &self.survey.impossible);
-        let trial = Trial { verifier: self, possible: &possible, fair: &spec.fair, budget: &budget };
-        let is_reach = matches!(spec.claim, Claim::CanReach(_));
-        let answer = trial.violation(&written)?;
-        let verdict = match &answer {
-            Ok(trace) if trace.is_some() == is_reach => Verdict::Holds,
-            Ok(_) => Verdict::Violated,
-            Err(Undecided(reason)) => Verdict::Unknown(reason.clone()),
-        };
-        let formula = match &spec.claim {
-            Claim::Formula(text) => text.clone(),
-            Claim::CanReach(_) => format!("some run violates {written}"),
-            _ => written.to_string(),
-        };
-        let trace = answer.unwrap_or(None);
-        let mut judgement = Judgement { formula, verdict, trace, is_vacuous: false, warnings: Vec::new() };
-        if judgement.verdict == Verdict::Holds && !is_reach {
-            for premise in written.premises() {
-                trial.check_premise(premise, &mut judgement);
-            }
-        }
-        for name in written.atoms() {
-            if let Some(warning) = trial.check_atom(name)? {
-                judgement.warn(warning);
-            }
-        }
-        budget.advance();
-        Ok(judgement)
-    }
-
-    fn was_seen_resting(&self, state: StateId) -> bool {
-        let instance = self.model.machine.states[state].instance;
-        let mut locals = (0..).zip(&self.model.automata[instance].states);
-        locals.any(|(local, npc)| npc.is_in(state) && self.survey.found.rests.contains(&(instance, local)))
-    }
-
-    /// A runaway cuts a run short, so nothing can be promised of what comes after it.
-    fn covers_every_run(&self, is_safety: bool) -> Decided<()> {
-        const CUT_SHORT: &str = "No violation was found, but a runaway may cut a run short. Fix that first.";
-        self.require_no_gap()?;
-        for fact in self.survey.runaways() {
-            let is_harmless = is_safety && matches!(fact, Fact::Runaway(_, Endless::Harmless) | Fact::PileUp(..));
-            if !is_harmless && self.survey.run_with(fact)?.is_some() {
-                return Err(Undecided(CUT_SHORT.to_owned()));
-            }
-        }
-        if self.survey.overrun()?.is_some() {
-            return Err(Undecided(CUT_SHORT.to_owned()));
-        }
-        Ok(())
-    }
+fn is_never(trial: &mut Trial, condition: &Formula<Name>) -> Decided<bool> {
+    let machine = &trial.verifier.model.machine;
+    trial.is_never(condition.map(&mut |name| name.resolve(machine)).map_err(|error| Undecided(error.message))?)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Budget, Verifier};
+use super::{Budget, Finding, Verifier};
 use crate::check::check;
 use crate::module::Game;
 use crate::project::{Project, link_masked};
@@ -35,6 +35,16 @@ impl Verifiers {
             self.project.require_mask(mask)?;
         }
         self.under_any(mask, budget)
+    }
+
+    /// Fails as [`Self::under`] does.
+    pub fn races(&mut self, mask: &Option<String>, budget: &Budget) -> Result<Vec<Finding>> {
+        let verifier = self.under(mask, budget)?;
+        let mut reversed = Project::clone(&self.project);
+        reversed.instances.reverse();
+        let reversed =
+            machine_of(&link_masked(&reversed, &self.game, mask.as_deref()), &[]).map_err(|(_, error)| error)?;
+        Ok(verifier.races(&link_masked(&self.project, &self.game, mask.as_deref()), &Arc::new(reversed), budget))
     }
 
     /// A mask that the project lacks switches nothing off.

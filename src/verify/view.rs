@@ -4,13 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::automaton::{Local, Move};
+use super::effect::Send;
 use super::formula::Atom;
-use super::model::{Model, OccasionId, Stimulus, Turn};
+use super::model::{Model, OccasionId, Stimulus, TICK, Turn};
 use super::monitor::{Bits, bits_where};
 use super::order::good_order;
 use super::possible::Possible;
 use super::sets::Change;
-use super::turn::Send;
+use super::time::{Beginning, Clock, ClockOp, Rule, Timekeeper};
 use crate::project::InstanceId;
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,18 @@ pub struct Scope {
     pub has_all_events: bool,
     /// Stimuli that stay, since the run must be fair to them.
     pub fair: Vec<Vec<OccasionId>>,
+    /// Any other timer may fire at any time, and any other test of `timeIn` go either way.
+    pub clocks: BTreeSet<Clock>,
+    /// What the game is taken to keep.
+    pub assumed: Vec<Rule>,
+    /// What is to be broken.
+    pub rule: Option<Rule>,
+}
+
+impl Scope {
+    pub fn has_rules(&self) -> bool {
+        self.rule.is_some() || !self.assumed.is_empty()
+    }
 }
 
 /// What the view sees of a move.
@@ -29,6 +42,8 @@ pub struct Label {
     pub sends: Vec<Send>,
     /// The atoms about the instance that are true after it.
     pub atoms: Bits,
+    /// That of the view's clocks.
+    pub clockwork: Vec<ClockOp>,
     pub is_runaway: bool,
 }
 
@@ -45,6 +60,7 @@ pub struct Opener {
     /// It may come where one of these applies. With none, it may always come.
     pub gates: Vec<Change>,
     pub is_game_event: bool,
+    pub beginning: Beginning,
     pub height: Height,
 }
 
@@ -85,6 +101,7 @@ pub struct View<'a> {
     pub openers: Vec<Opener>,
     /// Some occasion that is possible is left out.
     pub has_gaps: bool,
+    pub timekeeper: Timekeeper,
     changes: u32,
 }
 
@@ -102,6 +119,7 @@ impl<'a> View<'a> {
             branches: Vec::new(),
             openers: Vec::new(),
             has_gaps: false,
+            timekeeper: Timekeeper::new(possible.model, &scope.clocks, &scope.assumed, scope.rule.as_ref()),
             changes: 0,
         };
         view.choose_turns(scope);
@@ -132,19 +150,27 @@ impl<'a> View<'a> {
         let automaton = &self.model.automata[instance];
         let machine = &self.model.machine;
         let effect = automaton.effect(made);
-        let is_true = |atom: Atom| match atom {
-            Atom::Active(state) => {
-                machine.states[state].instance == instance && automaton.states[made.to as usize].is_in(state)
+        let is_true = |atom: &Atom| match atom {
+            Atom::Happened(fact) => effect.facts.contains(fact),
+            _ => {
+                atom.instance(machine) == Some(instance)
+                    && atom.is_true_in(machine, &automaton.states[made.to as usize])
             }
-            Atom::Happened(fact) => effect.facts.contains(&fact),
-            Atom::Event(_) | Atom::Settled => false,
         };
-        let sends = effect.sends.iter().copied().filter(|send| self.keeps(send.event)).collect();
-        Label { sends, atoms: self.atoms_where(is_true), is_runaway: effect.is_runaway }
+        let sends = effect.sends.iter().copied().filter(|send| self.keeps(send.occasion)).collect();
+        let clockwork = self.clockwork(instance, made).collect();
+        Label { sends, atoms: self.atoms_where(is_true), clockwork, is_runaway: effect.is_runaway }
     }
 
-    pub fn atoms_where(&self, is_wanted: impl Fn(Atom) -> bool) -> Bits {
-        bits_where(self.atoms, |&atom| is_wanted(atom))
+    fn clockwork(&self, instance: InstanceId, made: Move) -> impl Iterator<Item = ClockOp> {
+        let automaton = &self.model.automata[instance];
+        let clocks = &self.timekeeper.clocks;
+        let effect = if clocks.is_empty() { &automaton.effects[0] } else { automaton.effect(made) };
+        effect.clockwork_with_leavings().filter(|op| clocks.contains(&op.clock(&automaton.timer_kinds)))
+    }
+
+    pub fn atoms_where(&self, is_wanted: impl Fn(&Atom) -> bool) -> Bits {
+        bits_where(self.atoms, is_wanted)
     }
 
     /// A turn matters if it can change the scope or an atom, or send an event on which a turn matters.
@@ -180,15 +206,14 @@ impl<'a> View<'a> {
     fn occasions_asked_for(&self, scope: &Scope) -> BTreeSet<OccasionId> {
         let mut occasions = BTreeSet::from([self.model.start, self.model.idle]);
         occasions.extend(scope.fair.concat());
-        for atom in self.atoms {
-            if let Atom::Event(event) = atom {
-                occasions.insert(*event);
-            }
+        if self.timekeeper.needs_ticks() {
+            occasions.insert(TICK);
         }
         for occasion in self.possible.occasion_ids() {
             let delivered = self.model.occasions[occasion].delivered();
-            let is_named = delivered.is_some_and(|event| self.atoms.contains(&Atom::Event(event)));
-            if scope.has_all_events || is_named {
+            let is_named = delivered.is_some() && self.atoms.iter().any(|atom| atom.event() == delivered);
+            let is_timed = self.model.timer_of(occasion).is_some_and(|timer| scope.clocks.contains(&Clock::of(timer)));
+            if scope.has_all_events || is_named || is_timed {
                 occasions.insert(occasion);
             }
         }
@@ -197,10 +222,11 @@ impl<'a> View<'a> {
 
     fn changes_scope(&self, scope: &Scope, turn: Turn) -> bool {
         scope.instances.contains(&turn.instance)
-            && self
-                .possible
-                .acting_moves(turn)
-                .any(|(from, made)| from != made.to || self.shows_an_atom(turn.instance, made))
+            && self.possible.acting_moves(turn).any(|(from, made)| {
+                from != made.to
+                    || self.shows_an_atom(turn.instance, made)
+                    || self.clockwork(turn.instance, made).next().is_some()
+            })
     }
 
     fn shows_an_atom(&self, instance: InstanceId, made: Move) -> bool {
@@ -250,8 +276,7 @@ impl<'a> View<'a> {
         let mut add = |(from, made): (Local, Move)| {
             by_label.entry(self.label(turn.instance, made)).or_default().push((from, made.to))
         };
-        let states = &self.model.machine.states;
-        let is_watched = |atom: &Atom| matches!(atom, Atom::Active(state) if states[*state].instance == turn.instance);
+        let is_watched = |atom: &Atom| atom.is_lasting() && atom.instance(&self.model.machine) == Some(turn.instance);
         if level.is_some() || self.atoms.iter().any(is_watched) {
             for each in self.possible.moves(turn) {
                 add(each);
@@ -273,12 +298,14 @@ impl<'a> View<'a> {
     }
 
     fn add_openers(&mut self) {
-        self.openers.push(Opener {
-            occasion: self.model.start,
+        let plain = |occasion, beginning| Opener {
+            occasion,
             gates: Vec::new(),
             is_game_event: false,
+            beginning,
             height: Height::default(),
-        });
+        };
+        self.openers.push(plain(self.model.start, Beginning::Instant));
         for stimulus in &self.model.stimuli {
             if !self.keeps(stimulus.occasion) {
                 continue;
@@ -288,8 +315,12 @@ impl<'a> View<'a> {
                 occasion: stimulus.occasion,
                 gates,
                 is_game_event: stimulus.is_game_event,
+                beginning: self.timekeeper.beginning_of(self.model, stimulus.occasion),
                 height: self.height(stimulus.occasion),
             });
+        }
+        if !self.timekeeper.lapsing.is_empty() {
+            self.openers.push(plain(self.model.idle, Beginning::Lapse));
         }
     }
 
@@ -316,8 +347,8 @@ impl<'a> View<'a> {
                     levels.insert(change.level);
                 }
                 for send in &branch.label.sends {
-                    if seen.insert(send.event) {
-                        open.push(send.event);
+                    if seen.insert(send.occasion) {
+                        open.push(send.occasion);
                     }
                 }
             }

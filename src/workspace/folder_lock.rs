@@ -38,9 +38,16 @@ impl FolderLock {
     }
 
     pub fn release(self) -> io::Result<()> {
-        let removed = durable::remove(&self.path);
-        drop(self.file);
-        removed
+        durable::remove(&self.path)
+    }
+}
+
+impl Drop for FolderLock {
+    /// Closing the file is not enough while a program that another thread is starting has a copy of it.
+    fn drop(&mut self) {
+        if let Some(file) = &self.file {
+            let _ = file.unlock();
+        }
     }
 }
 

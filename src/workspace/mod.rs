@@ -30,6 +30,7 @@ pub mod role;
 pub mod scenarios;
 mod shelf;
 mod signals;
+pub mod specs;
 mod stamps;
 mod starter;
 #[cfg(any(target_os = "linux", target_os = "macos"))]

@@ -65,6 +65,11 @@ fn specs_for(workspace: &Workspace, project: &str, recipe: &Recipe) -> Result<Ve
         };
         specs.push((wanted.clone(), spec.clone()?));
     }
+    for (name, spec) in super::specs::readable(workspace, project) {
+        if spec.claim.is_assumption() && !recipe.specs.contains(&name) {
+            specs.push((name, spec));
+        }
+    }
     Ok(specs)
 }
 

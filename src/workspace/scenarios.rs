@@ -13,6 +13,7 @@ use crate::module::Game;
 use crate::project::{Project, link_masked};
 use crate::simulate::{GameTrace, Renaming, Scenario, is_game_trace};
 use crate::text::{Blob, Diagnostic, Place, Result, Source, Splice, apply_splices, span_of};
+use crate::verify::renamed_cue;
 
 #[derive(Default)]
 pub struct ScenarioFile {
@@ -115,6 +116,10 @@ impl ScenarioFile {
         Ok(Self { scenario, places, written_by: Some((project, fingerprint)), is_cut_short, long_trace })
     }
 
+    pub fn is_from_a_game(&self) -> bool {
+        self.written_by.is_some()
+    }
+
     /// For a trace that the project cannot have written, whole or under the mask, or that is not replayed to its end.
     pub fn warning(&self, project: &Project, game: &Game, mask: Option<&str>) -> Option<String> {
         let (name, fingerprint) = self.written_by.as_ref()?;
@@ -134,7 +139,7 @@ impl ScenarioFile {
     fn splices_for(&self, renaming: &Renaming) -> Vec<Splice> {
         let mut splices = Vec::new();
         for (cue, place) in self.scenario.steps.iter().zip(&self.places) {
-            let renamed = renaming.applied_to(cue);
+            let renamed = renamed_cue(cue, renaming);
             if renamed != *cue {
                 let text = format::canonical(&style().depth_limit(0).into(), &renamed);
                 splices.push(Splice { span: place.span.clone(), text: text.trim_end().to_owned() });

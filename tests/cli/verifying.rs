@@ -45,7 +45,7 @@ fn the_published_squirrel_has_its_known_count_and_verdicts() {
 #[test]
 fn each_of_the_squirrels_fourteen_specs_holds_and_catches_a_mutation() {
     let sandbox = Sandbox::examples();
-    let specs = sandbox.json("verify squirrel")["specs"].clone();
+    let specs = Value::from(&items(&sandbox.json("verify squirrel")["specs"])[..14]);
     assert_eq!(each(&specs, "verdict"), ["holds"; 14]);
     for spec in items(&specs) {
         assert_eq!(spec["vacuous"], false);
@@ -88,12 +88,16 @@ fn each_of_the_squirrels_fourteen_specs_holds_and_catches_a_mutation() {
 }
 
 #[test]
-fn the_examples_have_no_findings_and_the_shooters_specs_hold() {
+fn the_examples_have_no_findings_and_each_has_a_spec_on_data_or_time_that_holds() {
     let sandbox = Sandbox::examples();
-    for (project, specs) in [("trash-collector", 0), ("squirrel", 14), ("tank", 0), ("shooter", 5)] {
+    for (project, specs) in [("trash-collector", 1), ("catcher", 1), ("squirrel", 15), ("tank", 1), ("shooter", 7)] {
         let report = sandbox.json(&format!("verify {project} {PATIENCE}"));
         assert_eq!(report["findings"], json!([]));
-        assert_eq!(each(&report["specs"], "verdict"), vec!["holds"; specs]);
+        let mut verdicts = each(&report["specs"], "verdict");
+        verdicts.retain(|verdict| *verdict != "assumed");
+        assert_eq!(verdicts, vec!["holds"; specs]);
+        let rests_on_more = |spec: &Value| spec["assumes"] != json!([]) || spec["parameters"] != json!([]);
+        assert!(items(&report["specs"]).iter().any(rests_on_more), "{project}");
         assert!(items(&report["specs"]).iter().all(|spec| spec["warnings"] == json!([])));
     }
 }
@@ -204,10 +208,81 @@ fn promela_is_exported_with_the_saved_specs() {
     let model = sandbox.read("out/squirrel.pml");
     assert_eq!(model.matches("\nltl spec").count(), 13);
     assert_eq!(model.matches("\nnever spec").count(), 1);
+    assert_eq!(model.matches("Only Sheaf checks this one.").count(), 2);
     let spin = std::process::Command::new("spin")
         .args(["-a", "squirrel.pml"])
         .current_dir(sandbox.path("out"))
         .output()
         .unwrap();
     assert!(spin.status.success() && sandbox.path("out/pan.c").exists());
+}
+
+fn bow() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let states = r#"<datamodel><data id="arrows" scai:type="0..3" expr="3"/></datamodel>
+        <state id="ready"><transition event="draw" cond="arrows > 0" target="aiming"/></state>
+        <state id="aiming"><transition event="loose" target="resting"><script>arrows--</script></transition></state>
+        <state id="resting"><onentry><send event="rested" delay="2s"/></onentry>
+        <transition event="rested" target="ready"/></state>"#;
+    sandbox.write("Bow.scxml", chart(states));
+    sandbox.ok("import Bow.scxml --game-event draw --game-event loose; new p; add p Bow");
+    sandbox
+}
+
+#[test]
+fn each_sentence_on_data_and_time_has_its_flags_and_follows_renames() {
+    let sandbox = bow();
+    for line in [
+        "a --assume-after Bow.aiming --comes loose --within 1s",
+        "b --whenever Bow.aiming --then Bow.ready --within 3s",
+        "c --that 'event(loose)' --at-most-once-in 2s",
+        "d --that Bow.resting --stays 2s",
+        "e --once-stopped 'event(draw)' --eventually Bow.ready",
+        "f --never 'Bow.aiming && Bow.arrows == 0'",
+        "g --longest-from Bow.aiming --to Bow.ready",
+        "h --most Bow.arrows",
+    ] {
+        sandbox.ok(&format!("spec p {line}"));
+    }
+    sandbox
+        .ok("rename p Bow loose release; chart Bow --in p rename-variable arrows shafts; instance p Bow --rename Arc");
+    let specs = sandbox.json("verify p")["specs"].clone();
+    assert_eq!(each(&specs, "verdict"), [&["assumed"][..], &["holds"; 7]].concat());
+    assert_eq!([&specs[6]["number"], &specs[7]["number"]], [3.0, 3.0]);
+    assert_eq!([&specs[1]["assumes"], &specs[2]["assumes"]], [&json!(["a"]), &json!([])]);
+    assert!(sandbox.ok("test p").ends_with("7 specs held, 0 failed, 0 unknown\n"));
+    sandbox.refused("spec p i --that Arc.ready --stays 2", 2, "length of time");
+    sandbox.refused("spec p i --assume-after Arc.ready --comes rested --within 1s", 2, "does not come from the game");
+}
+
+#[test]
+fn a_saved_counterexample_has_real_waits_and_fails_until_the_fault_is_mended() {
+    let sandbox = bow();
+    let saved = |formula: &str, name: &str| sandbox.run(&format!("verify p --spec '{formula}' --save {name}")).status;
+    assert_eq!(saved("Bow.resting stays 3s", "hasty"), 1);
+    assert_eq!(saved("G(Bow.aiming -> F !Bow.aiming)", "stuck"), 1);
+    assert!(sandbox.read("projects/p/scenarios/hasty.ron").contains(r#"Wait("2s")"#));
+    sandbox.ok("chart Bow --in p rename-state resting pausing");
+    let failing = || sandbox.json("test p")["failed"].clone();
+    assert_eq!(failing(), 2);
+    let path = "projects/p/instances/Bow/Bow.scxml";
+    sandbox.write(path, sandbox.read(path).replace("2s", "3s"));
+    assert_eq!(failing(), 1);
+    sandbox.ok("chart Bow --in p add-transition aiming ready --after 5s");
+    assert_eq!(failing(), 0);
+}
+
+#[test]
+fn suggested_specs_are_kept_by_name_and_written_scenarios_cover_the_rest() {
+    let sandbox = Sandbox::examples();
+    let offered = sandbox.json("suggest catcher")["suggestions"].clone();
+    let fact = items(&offered).iter().find(|it| it["verdict"] == "holds").unwrap()["name"].as_str().unwrap();
+    sandbox.ok(&format!("suggest catcher --keep '{fact}'"));
+    assert_eq!(items(&sandbox.json("suggest catcher")["suggestions"]).len(), items(&offered).len() - 1);
+    sandbox.refused("suggest catcher --keep nothing", 2, "no suggestion");
+
+    assert_eq!(sandbox.json("cover catcher")["covered"], 0);
+    assert!(sandbox.json("cover catcher --write")["written"].as_u64() > Some(0));
+    assert_eq!(sandbox.json("cover catcher")["uncovered"], json!([]));
+    assert!(sandbox.ok("test catcher").contains("passed, 0 failed"));
 }

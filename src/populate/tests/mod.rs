@@ -8,6 +8,7 @@ use super::*;
 use crate::check::testing::{Npc, Parts};
 use crate::module::{Choice, Games, Layer};
 use crate::text::Result;
+use crate::verify::Claim;
 
 const SENSES: &str = "public class Senses { public double near = 1; public double far = 2; public int steps = 3;
     public String cry = \"eek\"; }";
@@ -86,7 +87,21 @@ fn a_structure_that_violates_a_spec_is_dropped() {
     let population = breed(&stock, &format!("variants: [{calm}]")).unwrap();
     assert!(population.members.iter().all(|member| member.draw.variants.is_empty()));
     assert_eq!(Vec::from_iter(population.dropped.keys()), ["It violates the spec `fears`."]);
-    assert!(population.summary(&stock).contains("parameters may still rule out"));
+    assert!(population.summary(&stock).contains("Each member meets 1 spec"));
+}
+
+#[test]
+fn a_spec_that_rests_on_a_parameter_is_checked_for_each_member() {
+    let states = r#"<state id="calm"><transition event="on_seen" cond="steps > 5" target="bolting"/></state>
+        <state id="bolting"/>"#;
+    let mut stock = stock_of(Npc::new().with("Eyes", Parts::states(states).game_event("on_seen").and_java(SENSES)));
+    stock.specs.push(("steady".into(), Spec { claim: Claim::Never("Eyes.bolting".into()), ..Spec::default() }));
+    let steps = varied("steps", "Uniform('3', '8')");
+    let population = breed(&stock, &format!("count: 30, parameters: [{steps}]")).unwrap();
+    let drawn = population.members.iter().map(|member| member.draw.values["Eyes"]["steps"].parse::<u8>().unwrap());
+    assert_eq!(drawn.max(), Some(5));
+    assert_eq!(Vec::from_iter(population.dropped.keys()), ["It violates the spec `steady`."]);
+    assert_eq!(population.structures().0.len(), 1);
 }
 
 #[test]

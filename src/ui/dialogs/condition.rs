@@ -3,28 +3,33 @@
 use egui::Ui;
 
 use crate::engine::Machine;
+use crate::expr::{Operator, Type, Value};
 use crate::project::InstanceId;
 use crate::ui::icon::Icon;
 use crate::ui::widgets::fields::{line, pick};
 use crate::ui::widgets::{hint, icon_button};
-use crate::verify::{Clause, Name, clauses, text_of};
+use crate::verify::{Clause, Comparison, Name, Operand, Subject, clauses, text_of};
 
 #[derive(Clone, Copy)]
 enum Kind {
     Active,
     Entered,
     Event,
+    Variable,
+    Payload,
     Settled,
 }
 
 impl Kind {
-    const ALL: [Self; 4] = [Self::Active, Self::Entered, Self::Event, Self::Settled];
+    const ALL: [Self; 6] = [Self::Active, Self::Entered, Self::Event, Self::Variable, Self::Payload, Self::Settled];
 
     fn of(name: &Name) -> Self {
         match name {
             Name::Active(..) => Self::Active,
             Name::Entered(..) => Self::Entered,
             Name::Event(_) => Self::Event,
+            Name::Compare(comparison) if matches!(comparison.subject, Subject::Variable(..)) => Self::Variable,
+            Name::Compare(_) => Self::Payload,
             Name::Settled => Self::Settled,
         }
     }
@@ -34,6 +39,8 @@ impl Kind {
             Self::Active => "In a state",
             Self::Entered => "Enters a state",
             Self::Event => "The event",
+            Self::Variable => "A variable",
+            Self::Payload => "A payload",
             Self::Settled => "Settled",
         }
     }
@@ -55,9 +62,31 @@ fn name_of_kind(kind: Kind, old: &Name, machine: &Machine) -> Name {
         Kind::Active => state.map(|(instance, state)| Name::Active(instance, state)),
         Kind::Entered => state.map(|(instance, state)| Name::Entered(instance, state)),
         Kind::Event => machine.events.names().next().map(|event| Name::Event(event.to_owned())),
+        Kind::Variable => variables(machine).next().map(|subject| first_comparison(subject, machine)),
+        Kind::Payload => machine
+            .events
+            .names()
+            .next()
+            .map(|event| first_comparison(Subject::Payload(event.to_owned(), None), machine)),
         Kind::Settled => None,
     };
     name.unwrap_or(Name::Settled)
+}
+
+pub fn variables(machine: &Machine) -> impl Iterator<Item = Subject> {
+    let named = machine.variables.iter().filter(|variable| !variable.name.is_empty());
+    named.map(|variable| Subject::Variable(machine.instances[variable.instance].name.clone(), variable.name.clone()))
+}
+
+fn type_of<'a>(subject: &Subject, machine: &'a Machine) -> Option<&'a Type> {
+    let Subject::Variable(instance, name) = subject else { return None };
+    machine.variables[machine.find_variable(instance, name).ok()?].kind.as_ref()
+}
+
+fn first_comparison(subject: Subject, machine: &Machine) -> Name {
+    let value = type_of(&subject, machine).map_or(Value::Number(0.0), Type::first_value);
+    let other = Operand::Literal(if value.is_compound() { Value::Null } else { value });
+    Name::Compare(Box::new(Comparison { subject, operator: Operator::Equal, other }))
 }
 
 pub fn show(ui: &mut Ui, letter: &str, text: &mut String, machine: &Machine) {
@@ -133,9 +162,53 @@ fn row(ui: &mut Ui, label: &str, is_first: bool, clause: &mut Clause, machine: &
                 *event = picked;
             }
         }
+        Name::Compare(comparison) => {
+            if let Some(subject) = subject_menu(ui, label, &comparison.subject, machine) {
+                clause.name = first_comparison(subject, machine);
+            } else {
+                comparison_menus(ui, label, comparison, machine);
+            }
+        }
         Name::Settled => {}
     }
     !icon_button(ui, Icon::X, &format!("Remove {label}")).clicked()
+}
+
+fn subject_menu(ui: &mut Ui, label: &str, current: &Subject, machine: &Machine) -> Option<Subject> {
+    let subjects = match current {
+        Subject::Variable(..) => Vec::from_iter(variables(machine)),
+        Subject::Payload(..) => machine.events.names().map(|event| Subject::Payload(event.to_owned(), None)).collect(),
+    };
+    let names = Vec::from_iter(subjects.iter().map(Subject::to_string));
+    let picked = menu(ui, &format!("{label} subject"), 226.0, &current.to_string(), names.iter().map(String::as_str))?;
+    subjects.into_iter().find(|subject| subject.to_string() == picked)
+}
+
+fn comparison_menus(ui: &mut Ui, label: &str, comparison: &mut Comparison, machine: &Machine) {
+    let symbols = Comparison::OPERATORS.map(Operator::symbol);
+    if let Some(picked) = menu(ui, &format!("{label} comparison"), 60.0, comparison.operator.symbol(), symbols) {
+        comparison.operator =
+            Comparison::OPERATORS.into_iter().find(|it| it.symbol() == picked).unwrap_or(Operator::Equal);
+    }
+    let name = format!("{label} value");
+    let options = match type_of(&comparison.subject, machine) {
+        Some(Type::Choice(names)) => names.iter().map(|name| Value::text(name)).collect(),
+        Some(Type::Boolean) => vec![Value::Boolean(true), Value::Boolean(false)],
+        _ => Vec::new(),
+    };
+    match &mut comparison.other {
+        Operand::Literal(value) if !options.is_empty() => {
+            let words = Vec::from_iter(options.iter().map(Value::to_string));
+            if let Some(picked) = menu(ui, &name, 110.0, &value.to_string(), words.iter().map(String::as_str)) {
+                *value = options.into_iter().find(|option| option.to_string() == picked).unwrap_or_default();
+            }
+        }
+        Operand::Literal(Value::Number(number)) => {
+            ui.add_sized([110.0, ui.available_height()], egui::DragValue::new(number).max_decimals(6))
+                .accessible_name(name);
+        }
+        other => drop(ui.label(other.to_string()).on_hover_text("Change it in the text below.")),
+    }
 }
 
 fn kind_menu(ui: &mut Ui, label: &str, current: Kind) -> Option<Kind> {

@@ -145,6 +145,7 @@ pub fn show(
         ui.add_space(sizes().gap);
         footer(ui, dialog, view, out);
     });
+    keep_menus_above(context, modal.response.layer_id);
     if let Some(error) = error {
         refusal_above(context, modal.response.rect, error);
     }
@@ -156,6 +157,15 @@ pub fn show(
     }
     if is_escaped && !dialog.holds_work() {
         out.push(Intent::CloseDialog);
+    }
+}
+
+/// A click that begins and ends in one frame raises both the dialog and the menu that it opens, in either order.
+fn keep_menus_above(context: &Context, dialog: egui::LayerId) {
+    for layer in context.memory(|memory| Vec::from_iter(memory.layer_ids())) {
+        if layer.order == dialog.order && Popup::is_id_open(context, layer.id) {
+            context.set_sublayer(dialog, layer);
+        }
     }
 }
 

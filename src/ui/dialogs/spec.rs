@@ -13,21 +13,9 @@ use crate::ui::outbox::Outbox;
 use crate::ui::view::{Checked, View};
 use crate::ui::widgets::fields::{line, pick};
 use crate::ui::widgets::{self, hint, section, strong};
-use crate::verify::{Claim, EVERYTHING, Spec, fair_events};
+use crate::verify::{Claim, EVERYTHING, Gap, Parts, Spec};
 
-/// One for each of [`Claim::SENTENCES`].
-const KINDS: [&str; 8] = [
-    "Never A",
-    "Always when settled, A",
-    "Always when settled, if A then B",
-    "Whenever A, then B before the NPC settles",
-    "Whenever A, eventually B",
-    "A until B",
-    "Can reach A",
-    "A logic formula (LTL)",
-];
-
-const EVERYTHING_LABEL: &str = "Every game event and timer";
+const EVERYTHING_LABEL: &str = "Every game event";
 
 /// The project's machine, with what it was built for.
 struct Built {
@@ -51,9 +39,23 @@ pub struct EditSpec {
     name: String,
     spec: Spec,
     kind: usize,
-    /// Both are kept while a sentence with one is tried.
-    parts: [String; 2],
+    /// What has been put into each kind of gap, first and second. It is kept while another sentence is tried.
+    filled: Vec<((Gap, usize), String)>,
     built: Option<Built>,
+}
+
+/// Each gap of the sentence, with how many of its kind come before it. A formula takes the place of a condition.
+fn slots(kind: usize) -> Vec<(Gap, usize)> {
+    let mut slots: Vec<(Gap, usize)> = Vec::new();
+    for &(_, gap) in Claim::SENTENCES[kind].gaps {
+        let gap = if gap == Gap::Formula { Gap::Condition } else { gap };
+        slots.push((gap, slots.iter().filter(|(other, _)| *other == gap).count()));
+    }
+    slots
+}
+
+fn game_events(machine: &Machine) -> BTreeSet<String> {
+    machine.sources.iter().map(|source| machine.events.name(source.event).to_owned()).collect()
 }
 
 impl EditSpec {
@@ -64,60 +66,47 @@ impl EditSpec {
 
     pub fn of(name: &str, spec: &Spec) -> Self {
         let (kind, parts) = spec.claim.split();
+        let filled = slots(kind).into_iter().zip(parts).collect();
         Self {
             stored: Some((name.to_owned(), spec.clone())),
             name: name.to_owned(),
             spec: spec.clone(),
             kind,
-            parts,
+            filled,
             built: None,
         }
     }
 
-    fn is_complete(&self) -> bool {
-        let (_, phrases) = Claim::SENTENCES[self.kind];
-        let needed = phrases.len() - 1;
-        self.parts.iter().take(needed).all(|part| !part.trim().is_empty())
+    fn text_in(&mut self, slot: (Gap, usize)) -> &mut String {
+        let index = self.filled.iter().position(|(other, _)| *other == slot).unwrap_or(self.filled.len());
+        if index == self.filled.len() {
+            self.filled.push((slot, String::new()));
+        }
+        &mut self.filled[index].1
     }
 
     fn claim_form(&mut self, ui: &mut Ui, machine: &Machine) {
         section(ui, "Sentence");
-        if let Some(kind) = pick(ui, "Sentence", &self.kind, 0..KINDS.len(), |&kind| KINDS[kind].to_owned()) {
+        let title = |&kind: &usize| Claim::SENTENCES[kind].title.to_owned();
+        if let Some(kind) = pick(ui, "Sentence", &self.kind, 0..Claim::SENTENCES.len(), title) {
             self.kind = kind;
         }
-        let (make_claim, phrases) = Claim::SENTENCES[self.kind];
-        if matches!(make_claim(Default::default()), Claim::Formula(_)) {
-            self.formula_field(ui);
-        } else {
-            self.sentence(ui, phrases, machine);
+        let sentence = &Claim::SENTENCES[self.kind];
+        let mut parts = Parts::default();
+        for ((&(lead, gap), slot), part) in sentence.gaps.iter().zip(slots(self.kind)).zip(&mut parts) {
+            let text = self.text_in(slot);
+            gap_form(ui, lead, gap, ["A", "B"][slot.1], text, machine);
+            part.clone_from(text);
         }
-        self.spec.claim = make_claim(self.parts.clone());
+        if !sentence.ending.is_empty() {
+            ui.label(strong(sentence.ending));
+        }
+        let is_complete = parts.iter().take(sentence.gaps.len()).all(|part| !part.trim().is_empty());
+        self.spec.claim = (sentence.make)(parts);
         if let Err(error) = self.spec.check(machine)
-            && self.is_complete()
+            && is_complete
         {
             widgets::error(ui, &Diagnostic::new(error.message));
-        }
-    }
-
-    fn formula_field(&mut self, ui: &mut Ui) {
-        let field = line(&mut self.parts[0], "G(event(alarm) -> F Brain.fleeing)").font(egui::TextStyle::Monospace);
-        ui.add(field).accessible_name("Formula");
-        hint(
-            ui,
-            "Atoms: `Instance.state`, `entered(Instance.state)`, `event(name)`, `settled`. \
-             Operators: `! && || -> G F X U R W`.",
-        );
-    }
-
-    /// A condition stands between each two phrases.
-    fn sentence(&mut self, ui: &mut Ui, phrases: &[&str], machine: &Machine) {
-        let Some((ending, leads)) = phrases.split_last() else { return };
-        for ((lead, letter), part) in leads.iter().zip(["A", "B"]).zip(&mut self.parts) {
-            ui.label(strong(*lead));
-            widgets::card(ui, false, |ui| ui.push_id(letter, |ui| condition::show(ui, letter, part, machine)));
-        }
-        if !ending.is_empty() {
-            ui.label(strong(*ending));
         }
     }
 
@@ -132,7 +121,7 @@ impl EditSpec {
             list(&*fair)
         };
         let button = ui.add(egui::Button::new(label).truncate()).accessible_name("Fairness");
-        let mut events: BTreeSet<_> = fair_events(machine).into_iter().map(str::to_owned).collect();
+        let mut events = game_events(machine);
         events.extend(fair.iter().cloned());
         events.insert(EVERYTHING.to_owned());
         Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
@@ -144,8 +133,8 @@ impl EditSpec {
         });
         hint(
             ui,
-            "Tick the events and timers that are sure to come if the NPC keeps waiting for them. Any other may never \
-             come, which fails most specs with \"eventually\" or \"until\".",
+            "Tick the game's events that are sure to come if the NPC keeps waiting for them. Any other may never \
+             come, which fails most specs with \"eventually\" or \"until\". Timers always fire.",
         );
     }
 
@@ -157,6 +146,48 @@ impl EditSpec {
             self.spec.mask = mask;
         }
     }
+}
+
+fn gap_form(ui: &mut Ui, lead: &str, gap: Gap, letter: &str, text: &mut String, machine: &Machine) {
+    let choose = |ui: &mut Ui, name: &str, text: &mut String, options: Vec<String>| {
+        let label = |option: &String| if option.is_empty() { "Choose…".to_owned() } else { option.clone() };
+        if options.is_empty() {
+            hint(ui, "The project has none.");
+        } else if let Some(picked) = pick(ui, name, text, options, label) {
+            *text = picked;
+        }
+    };
+    if gap == Gap::Condition && !lead.is_empty() {
+        ui.label(strong(lead));
+    }
+    match gap {
+        Gap::Condition => {
+            drop(widgets::card(ui, false, |ui| ui.push_id(letter, |ui| condition::show(ui, letter, text, machine))))
+        }
+        Gap::Formula => formula_field(ui, text),
+        Gap::Time | Gap::Variable | Gap::GameEvent => {
+            ui.horizontal(|ui| {
+                ui.label(strong(lead));
+                match gap {
+                    Gap::Time => drop(ui.add(line(text, "2s").desired_width(110.0)).accessible_name("Time")),
+                    Gap::Variable => {
+                        choose(ui, "Variable", text, condition::variables(machine).map(|it| it.to_string()).collect())
+                    }
+                    _ => choose(ui, "Game event", text, game_events(machine).into_iter().collect()),
+                }
+            });
+        }
+    }
+}
+
+fn formula_field(ui: &mut Ui, text: &mut String) {
+    let field = line(text, "G(event(alarm) -> F Brain.fleeing)").font(egui::TextStyle::Monospace);
+    ui.add(field).accessible_name("Formula");
+    hint(
+        ui,
+        "Atoms: `Instance.state`, `entered(Instance.state)`, `event(name)`, `Instance.variable > 0`, \
+         `payload(name) > 0`, `settled`. Operators: `! && || -> G F X U R W`.",
+    );
 }
 
 fn fairness_tick(ui: &mut Ui, event: String, fair: &mut Vec<String>) {
@@ -197,7 +228,9 @@ impl Dialog for EditSpec {
             match &built.machine {
                 Ok(machine) => {
                     self.claim_form(ui, machine);
-                    self.fairness_form(ui, machine);
+                    if self.spec.claim.heeds_fairness() {
+                        self.fairness_form(ui, machine);
+                    }
                 }
                 Err(error) => widgets::error(ui, error),
             }
@@ -219,7 +252,7 @@ impl Dialog for EditSpec {
     fn holds_work(&self) -> bool {
         match &self.stored {
             Some((name, spec)) => *name != self.name || *spec != self.spec,
-            None => !self.parts[0].is_empty(),
+            None => self.filled.iter().any(|(_, text)| !text.is_empty()),
         }
     }
 
@@ -233,7 +266,10 @@ impl Dialog for EditSpec {
         Ok(Submission::Edit(Command::SaveSpec {
             project: checked.name.clone(),
             name: self.name.clone(),
-            spec: self.spec.clone(),
+            spec: Spec {
+                fair: if self.spec.claim.heeds_fairness() { self.spec.fair.clone() } else { Vec::new() },
+                ..self.spec.clone()
+            },
             replaced: self.stored.as_ref().map(|(name, _)| name.clone()),
         }))
     }

@@ -13,7 +13,9 @@ use crate::ui::view::View;
 use crate::ui::waker;
 use crate::ui::widgets::hint;
 use crate::ui::widgets::path_field::{PathField, PathKind};
+use crate::verify::Watchman;
 use crate::workspace::scenarios::ScenarioFile;
+use crate::workspace::specs;
 
 #[derive(Default)]
 pub struct OpenTrace {
@@ -41,13 +43,22 @@ impl OpenTrace {
         let path = workspace.root().join(self.file.path());
         let project = checked.project.clone();
         let game = checked.program.game.clone();
+        let mut specs = specs::readable(workspace, &checked.name);
+        specs.retain(|(_, spec)| spec.claim.is_assumption());
         Ok(Job::start(waker(context), move |_| {
             let file = ScenarioFile::read(&path)?;
             let mask = file.scenario.mask.as_deref();
             if let Some(mask) = mask {
                 project.require_mask(mask)?;
             }
-            let report = file.warning(&project, &game, mask).unwrap_or_else(|| "Opened the trace.".to_owned());
+            let mut remarks = Vec::from_iter(file.warning(&project, &game, mask));
+            if !specs.is_empty() {
+                let run = file.scenario.run(&project, &game)?;
+                let mut watchman = Watchman::new(&specs, &run.machine);
+                watchman.follow(&run, 0);
+                remarks.extend(watchman.breaches());
+            }
+            let report = if remarks.is_empty() { "Opened the trace.".to_owned() } else { remarks.join(" ") };
             Ok((file.scenario, report))
         }))
     }

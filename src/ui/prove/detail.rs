@@ -2,17 +2,17 @@
 
 use egui::{RichText, Ui};
 
-use super::{Standing, notices};
+use super::{Standing, insights, notices};
 use crate::analysis::{Entry, Tally};
 use crate::editor::Command;
-use crate::text::{count, with_commas};
+use crate::text::{count, quoted_list, with_commas};
 use crate::ui::dialogs::EditSpec;
 use crate::ui::icon::Icon;
 use crate::ui::outbox::{Intent, Outbox};
 use crate::ui::theme::palette;
 use crate::ui::view::{Checked, View};
 use crate::ui::widgets::{self, banner, button, faint, hint, message, section, split_row, strong};
-use crate::verify::{self, Claim, Line, Spec, Trace, Verdict};
+use crate::verify::{self, Claim, Judgement, Line, Spec, Trace, Verdict};
 use crate::workspace::DocumentKind;
 
 pub fn overview(ui: &mut Ui, view: View, checked: &Checked, out: &mut Outbox) {
@@ -20,7 +20,7 @@ pub fn overview(ui: &mut Ui, view: View, checked: &Checked, out: &mut Outbox) {
     hint(
         ui,
         "States that are never entered or never left, transitions that never fire, \
-         outputs that are never sent, and endless loops.",
+         outputs that are never sent, values that leave their range, and endless loops.",
     );
     ui.add_space(4.0);
     if let Err((instance, error)) = checked.machine() {
@@ -30,6 +30,7 @@ pub fn overview(ui: &mut Ui, view: View, checked: &Checked, out: &mut Outbox) {
     } else if let Some(tally) = &view.proofs.tally {
         tally_banner(ui, tally, view.proofs.notices.len());
         notices::findings(ui, view, checked, out);
+        insights::show(ui, view, checked, out);
     } else {
         ui.horizontal(|ui| notices::activity(ui, view, out));
     }
@@ -57,6 +58,10 @@ fn assumptions(ui: &mut Ui, checked: &Checked) {
     for assumption in &verify::assumptions(machine) {
         hint(ui, assumption);
     }
+    let free = verify::free_questions(machine);
+    if !free.is_empty() {
+        ui.collapsing(format!("What stays free: {}", count(free.len(), "answer")), |ui| hint(ui, &quoted_list(&free)));
+    }
 }
 
 pub fn spec(ui: &mut Ui, view: View, checked: &Checked, entry: &Entry, out: &mut Outbox) {
@@ -72,10 +77,8 @@ pub fn spec(ui: &mut Ui, view: View, checked: &Checked, entry: &Entry, out: &mut
     }
     verdict_banner(ui, view, entry, out);
     if let (Ok(spec), Some(Ok(judgement))) = (&entry.spec, &entry.judgement) {
-        if let Some(trace) = &judgement.trace {
-            evidence(ui, view, &entry.name, spec, trace, out);
-        }
-        if !matches!(spec.claim, Claim::Formula(_)) {
+        evidence(ui, view, &entry.name, spec, judgement, out);
+        if !matches!(spec.claim, Claim::Formula(_) | Claim::Assume(..)) && !judgement.formula.is_empty() {
             section(ui, "As a formula");
             ui.add(egui::Label::new(RichText::new(&judgement.formula).monospace()).wrap().selectable(true));
         }
@@ -101,7 +104,8 @@ fn spec_buttons(ui: &mut Ui, checked: &Checked, entry: &Entry, out: &mut Outbox)
 fn verdict_banner(ui: &mut Ui, view: View, entry: &Entry, out: &mut Outbox) {
     let standing = Standing::of(ui, entry);
     banner(ui, standing.mark, standing.colour, |ui| {
-        ui.label(strong(format!("It {}", standing.words)));
+        let answer = entry.judgement.iter().flatten().find_map(|judgement| judgement.answer.as_ref());
+        ui.label(strong(answer.map_or(format!("It {}", standing.words), |answer| answer.words.clone())));
         let colour = palette(ui).text.0;
         match &entry.judgement {
             None => {
@@ -114,7 +118,17 @@ fn verdict_banner(ui: &mut Ui, view: View, entry: &Entry, out: &mut Outbox) {
                 if let Verdict::Unknown(reason) = &judgement.verdict {
                     message(ui, reason, colour);
                 }
-                for warning in &judgement.warnings {
+                if judgement.verdict == Verdict::Assumed {
+                    message(
+                        ui,
+                        "Other specs take it on trust. Each trace that you open from the game is checked against it.",
+                        colour,
+                    );
+                }
+                if judgement.is_reused {
+                    hint(ui, "The last edit cannot have changed this proof.");
+                }
+                for warning in judgement.conditions().iter().chain(&judgement.warnings) {
                     message(ui, warning, colour);
                 }
             }
@@ -122,10 +136,11 @@ fn verdict_banner(ui: &mut Ui, view: View, entry: &Entry, out: &mut Outbox) {
     });
 }
 
-fn evidence(ui: &mut Ui, view: View, name: &str, spec: &Spec, trace: &Trace, out: &mut Outbox) {
-    let kind = if matches!(spec.claim, Claim::CanReach(_)) { "example" } else { "counterexample" };
+fn evidence(ui: &mut Ui, view: View, name: &str, spec: &Spec, judgement: &Judgement, out: &mut Outbox) {
+    let Some(trace) = &judgement.trace else { return };
+    let kind = if judgement.verdict == Verdict::Violated { "counterexample" } else { "example" };
     section(ui, kind);
-    let scenario = || trace.scenario(format!("The {kind} for: {}", spec.words()), spec.mask.clone());
+    let scenario = || judgement.scenario(spec).unwrap_or_default();
     ui.horizontal(|ui| {
         if widgets::primary(ui, Some(Icon::Bug), "Replay in the debugger").clicked() {
             out.push(Intent::Replay(scenario()));
@@ -134,12 +149,16 @@ fn evidence(ui: &mut Ui, view: View, name: &str, spec: &Spec, trace: &Trace, out
             notices::save(view, &format!("{name} {kind}"), scenario(), out);
         }
     });
+    story(ui, trace);
+}
+
+pub fn story(ui: &mut Ui, trace: &Trace) {
     widgets::card(ui, false, |ui| {
         for line in trace.lines() {
             ui.horizontal_top(|ui| trace_line(ui, &line));
         }
     });
-    if let Some(advice) = trace.advice() {
+    if let Some(advice) = &trace.advice {
         hint(ui, advice);
     }
 }
@@ -151,8 +170,8 @@ fn trace_line(ui: &mut Ui, line: &Line) {
     ui.vertical(|ui| {
         let colour = if line.number.is_some() { palette(ui).text.0 } else { palette(ui).accent.0 };
         message(ui, &line.text, colour);
-        for assumption in &line.assumptions {
-            hint(ui, &format!("assuming {assumption}"));
+        for note in &line.notes {
+            hint(ui, note);
         }
     });
 }

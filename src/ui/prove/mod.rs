@@ -1,6 +1,7 @@
 //! The page of specs and their verdicts.
 
 mod detail;
+mod insights;
 pub mod notices;
 
 use egui::{Button, CentralPanel, Color32, Frame, Panel, Response, RichText, ScrollArea, Ui};
@@ -31,6 +32,14 @@ impl Standing {
             None => Self { mark: Icon::Clock, colour: palette.weak.0, words: "waits to be checked" },
             Some(Err(_)) => error("cannot be checked"),
             Some(Ok(judgement)) => match judgement.verdict {
+                Verdict::Assumed if judgement.warnings.is_empty() => {
+                    Self { mark: Icon::ShieldCheck, colour: palette.accent.0, words: "is assumed" }
+                }
+                Verdict::Assumed => warning(Icon::TriangleAlert, "is assumed, with a warning"),
+                Verdict::Holds if let Some(answer) = &judgement.answer => match answer.number {
+                    Some(_) => Self { mark: Icon::CircleCheck, colour: palette.good.0, words: "is answered" },
+                    None => warning(Icon::TriangleAlert, "finds no limit"),
+                },
                 Verdict::Holds if judgement.is_vacuous => warning(Icon::TriangleAlert, "holds, but tests nothing"),
                 Verdict::Holds if !judgement.warnings.is_empty() => {
                     warning(Icon::TriangleAlert, "holds, with a warning")

@@ -133,8 +133,8 @@ pub fn specs_and_scenarios(ui: &mut Ui, view: View, out: &mut Outbox) {
 
 fn counterexample_button(ui: &mut Ui, entry: &Entry, out: &mut Outbox) {
     let (Ok(spec), Some(Ok(judgement))) = (&entry.spec, &entry.judgement) else { return };
-    let Some(trace) = &judgement.trace else { return };
-    if judgement.verdict == Verdict::Violated && small_button(ui, "Replay", &format!("Replay {}", entry.name)) {
-        out.push(Intent::Replay(trace.scenario(spec.words(), spec.mask.clone())));
+    let has_counterexample = judgement.verdict == Verdict::Violated && judgement.trace.is_some();
+    if has_counterexample && small_button(ui, "Replay", &format!("Replay {}", entry.name)) {
+        out.push(Intent::Replay(judgement.scenario(spec).unwrap_or_default()));
     }
 }

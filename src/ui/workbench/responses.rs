@@ -63,6 +63,7 @@ impl Workbench {
             Intent::Replay(scenario) => self.replay(scenario),
             Intent::Verify(true) => self.state.service.proofs.is_stopped = false,
             Intent::Verify(false) => self.state.service.proofs.stop(),
+            Intent::SeekInsights => self.state.service.proofs.seek_insights(self.state.editor.workspace()),
             Intent::SelectInChart(mark) => {
                 if let Some(chart) = &mut self.chart {
                     chart.select(self.state.view(), mark);

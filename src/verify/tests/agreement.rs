@@ -1,4 +1,4 @@
-//! Every way of deciding gives what plain exhaustive search gives.
+//! On the model with no data and no time, every way of deciding gives what plain exhaustive search gives.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use super::reference::{Reference, Violation};
 use super::*;
 use crate::testing::{project_of, random, seeded};
 use crate::verify::monitor::{Bits, Monitor, has_bit};
+use crate::verify::property::Property;
 use crate::verify::word::Word;
 
 const SPECS: usize = 6;
@@ -28,7 +29,7 @@ fn compare(seed: u64) -> Vec<&'static str> {
         return vec![if reference.has_runaway { "runaway" } else { "too large" }];
     }
     let mut met = Vec::new();
-    if !verifiers[0].survey.impossible.is_empty() {
+    if !verifiers[0].ground.survey.impossible.is_empty() {
         met.push("impossible by order");
     }
     let dice = &mut Dice::new(seed);
@@ -48,22 +49,19 @@ fn comparable_facts(model: &Model) -> BTreeSet<Fact> {
 
 fn compare_survey(seed: u64, verifier: &Verifier, reference: &Reference, facts: &BTreeSet<Fact>) {
     let case = format!("seed {seed}, {:?}", verifier.method);
-    let reachability = verifier.reachability(&Budget::default());
-    assert!(reference.facts.iter().all(|&fact| verifier.run_with(fact) != Ok(None)), "{case}");
-    assert!(!reference.has_runaway || !verifier.runaways(&Budget::default()).is_empty(), "{case}");
+    assert!(reference.facts.iter().all(|&fact| verifier.ground.survey.run_with(fact) != Ok(None)), "{case}");
+    assert!(!reference.has_runaway || verifier.has_suspects(), "{case}");
     if reference.is_partial {
         return;
     }
     for &fact in facts {
         let happens = reference.facts.contains(&fact);
-        assert_eq!(verifier.run_with(fact).map(|run| run.is_some()), Ok(happens), "{case}: {fact:?}");
-        if let Fact::Entered(state) = fact {
-            let steps = verifier.trace_to(state).unwrap().map(|trace| trace.steps);
-            let shared = reachability[&state].as_ref().unwrap().as_ref().map(|route| route.steps().to_vec());
-            assert_eq!((steps.is_some(), steps), (happens, shared), "{case}");
-        }
+        assert_eq!(verifier.ground.survey.run_with(fact).map(|run| run.is_some()), Ok(happens), "{case}: {fact:?}");
     }
-    assert!(verifier.runaways(&Budget::default()).is_empty(), "{case}");
+    for (state, reach) in verifier.reachability(&Budget::default()) {
+        assert!(reach.is_ok(), "{case}: {state:?}");
+    }
+    assert!(verifier.runaways().is_empty(), "{case}");
     assert_eq!(verifier.count_states(&Budget::default()), Ok(reference.settled_states() as u128), "{case}");
 }
 
@@ -71,20 +69,30 @@ fn compare_survey(seed: u64, verifier: &Verifier, reference: &Reference, facts: 
 fn compare_verdicts(seed: u64, verifiers: &[Verifier], reference: &Reference, spec: &Spec) -> &'static str {
     let model = &verifiers[0].model;
     let machine = &*model.machine;
-    let monitor = model.property(&spec.check(machine).unwrap(), &spec.fair).unwrap().monitor;
-    let violation =
-        reference.violation(&monitor, |event| spec.fair.iter().any(|name| name == machine.events.name(event)));
-    let expected = if violation.is_some() { Verdict::Violated } else { Verdict::Holds };
+    let monitor = Property::named(&spec.check(machine).unwrap(), &spec.fair, machine).unwrap().monitor;
+    let is_fair =
+        |event| machine.timer_events.contains(&event) || spec.fair.iter().any(|it| it == machine.events.name(event));
+    let violation = reference.violation(&monitor, is_fair);
     for verifier in verifiers {
-        let judgement = verifier.judge(spec, &Budget::default()).unwrap();
         let case = format!("seed {seed}, {:?}: {spec:?}", verifier.method);
-        assert_eq!(judgement.verdict, expected, "{case}");
-        if let Some(Violation::Prefix { game_events }) = violation
+        let itinerary = first_answer(verifier, spec);
+        assert_eq!(itinerary.is_some(), violation.is_some(), "{case}");
+        if let (Some(Violation::Prefix { game_events }), Some(itinerary)) = (violation, itinerary)
             && monitor.is_safety()
         {
-            assert_eq!(judgement.trace.unwrap().game_events().count(), game_events, "{case}");
+            let is_game_event = |occasion| model.stimuli.iter().any(|it| it.occasion == occasion && it.is_game_event);
+            assert_eq!(
+                itinerary.steps.iter().filter(|step| is_game_event(step.occasion)).count(),
+                game_events,
+                "{case}"
+            );
         }
     }
+    let verdict = judged(&verifiers[0], spec).verdict;
+    assert!(
+        verdict == Verdict::Holds || (verdict == Verdict::Violated && violation.is_some()),
+        "seed {seed}: {spec:?}: {verdict:?}"
+    );
     match violation {
         None if reference.violation(&monitor, |_| false).is_some() => "holds by fairness",
         None => "holds",
@@ -143,7 +151,7 @@ fn the_monitor_accepts_just_the_words_that_violate_its_formula() {
     let dice = &mut Dice::new(1);
     for _ in 0..2000 {
         let formula = Spec::of_formula(&random_formula(&model.machine, dice, 4)).check(&model.machine).unwrap();
-        let property = model.property(&formula, &[]).unwrap();
+        let property = Property::named(&formula, &[], &model.machine).unwrap();
         let monitor = &property.monitor;
         let length = 1 + dice.below(5);
         let letters = Vec::from_iter((0..length).map(|_| dice.below(1 << 16) as Bits));

@@ -31,18 +31,24 @@ fn nothing_that_a_run_does_is_called_impossible_and_each_witness_replays() {
         let program = language::thinned_project(seed, 4).program();
         let machine = Arc::new(Machine::new(&program).unwrap());
         let verifier = Verifier::new(&program, machine.clone(), &Budget::new(std::time::Duration::MAX, 10, &|_| true));
+        let mut facts = std::collections::BTreeSet::new();
         for run in (0..4).map(|number| random_run(&machine, number)) {
             for happening in run.moments.iter().flat_map(|moment| moment.happenings()) {
-                let fact = match happening {
+                facts.insert(match happening {
                     Happening::Entered(state) => Fact::Entered(*state),
                     Happening::Took(transition) => Fact::Took(*transition),
                     _ => continue,
-                };
-                assert_ne!(verifier.run_with(fact), Ok(None), "seed {seed}: {fact:?}");
+                });
             }
         }
+        // Some of these charts count without end. What is not decided by then is unknown, which is no false verdict.
+        let patience = Budget::new(std::time::Duration::from_secs(5), 100, &|_| true);
+        verifier.reachability(&patience);
+        for fact in facts {
+            assert_ne!(verifier.trace_to(fact, &patience), Ok(None), "seed {seed}: {fact:?}");
+        }
         for state in machine.charted().flat_map(|instance| machine.proper_states(instance)) {
-            match verifier.trace_to(state) {
+            match trace_to(&verifier, state) {
                 Ok(Some(_)) => witnesses += 1,
                 Ok(None) => proofs += 1,
                 Err(reason) => {
@@ -51,12 +57,15 @@ fn nothing_that_a_run_does_is_called_impossible_and_each_witness_replays() {
             }
         }
     }
+    println!("{witnesses} witnesses and {proofs} proofs");
     assert!(witnesses > 150 && proofs > 10, "{witnesses} and {proofs}");
 }
 
 fn verdicts<const COUNT: usize>(parts: Parts, formulas: [&str; COUNT]) -> [Verdict; COUNT] {
     let verifier = verifier(&Project::new().with("A", parts), Method::Quickest);
-    formulas.map(|formula| verifier.judge(&Spec::of_formula(formula), &Budget::default()).unwrap().verdict)
+    formulas.map(|formula| {
+        verifier.judge(&Spec::of_formula(formula), Given::default(), &Budget::default()).unwrap().verdict
+    })
 }
 
 #[test]

@@ -1,16 +1,45 @@
 mod agreement;
 mod cases;
+mod exactness;
+mod exhaustive;
 mod language;
 mod reference;
 mod spin;
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::effect::Fact;
+use super::model::Model;
+use super::spec::fair_events;
+use super::survey::Method;
 use super::*;
 use crate::check::testing::Npc as Project;
+use crate::engine::Machine;
 use crate::testing::random::Dice;
 
 fn verifier(project: &Project, method: Method) -> Verifier {
     let program = project.program();
     Verifier::by(method, &program, Arc::new(Machine::new(&program).unwrap()), &Budget::default())
+}
+
+fn judged(verifier: &Verifier, spec: &Spec) -> Judgement {
+    verifier.judge(spec, Given::default(), &Budget::default()).unwrap()
+}
+
+/// A real run that enters the state.
+fn trace_to(verifier: &Verifier, state: crate::engine::StateId) -> Decided<Option<Trace>> {
+    verifier.trace_to(Fact::Entered(state), &Budget::default())
+}
+
+/// What the model that has neither data nor time makes of a spec.
+fn first_answer(verifier: &Verifier, spec: &Spec) -> Option<follow::Itinerary> {
+    let machine = &verifier.model.machine;
+    let property = property::Property::named(&spec.check(machine).unwrap(), &spec.fair, machine).unwrap();
+    match verifier.method.violation(&property, &verifier.possible(), &Default::default(), &Budget::default()).unwrap() {
+        refine::Answer::Run(itinerary) => Some(itinerary),
+        refine::Answer::Proof { .. } => None,
+    }
 }
 
 /// Half have the shapes that designers write, and half have any.

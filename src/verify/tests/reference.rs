@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use crate::engine::{Engine, EventId, Host, Machine, Message, Note, Npc, StateId, Stimulus, Uncertainty};
 use crate::expr::Value;
 use crate::project::InstanceId;
+use crate::verify::effect::Fact;
 use crate::verify::formula::Atom;
 use crate::verify::monitor::{Bits, Monitor, bits_where, members};
-use crate::verify::turn::{Fact, MANY_TIMERS};
+use crate::verify::turn::MANY_TIMERS;
 
 const MAX_ASSUMPTIONS: usize = 9;
 const MAX_STATES: usize = 1500;
@@ -21,8 +22,9 @@ struct Position {
 }
 
 impl Position {
-    fn makes_true(&self, atom: Atom) -> bool {
-        match atom {
+    fn makes_true(&self, atom: &Atom) -> bool {
+        match *atom {
+            Atom::Compare(_) | Atom::Awaits(..) => unreachable!("these formulas have none"),
             Atom::Active(state) => self.npc.is_in(state),
             Atom::Happened(fact) => self.entered.iter().any(|&state| fact == Fact::Entered(state)),
             Atom::Event(event) => self.event == Some(event),
@@ -75,7 +77,7 @@ struct States {
 impl States {
     fn id(&mut self, machine: &Machine, npc: Npc) -> usize {
         let mut key = npc.clone();
-        key.forget_data(machine);
+        key.forget_data(machine, |_| false);
         let id = *self.ids.entry(key).or_insert(self.npcs.len());
         if id == self.npcs.len() {
             self.npcs.push(npc);
@@ -135,8 +137,8 @@ impl Host for Game {
     fn observe(&mut self, note: Note) {
         match note {
             Note::Shown { instance } => self.instance = instance,
-            Note::TimerCancelled(message) => {
-                self.cancelled.insert(Origin { event: message.event, timer_of: Some(self.instance) });
+            Note::TimerCancelled(timer) => {
+                self.cancelled.insert(Origin { event: timer.message.event, timer_of: Some(self.instance) });
             }
             Note::Took { transition } => {
                 self.facts.insert(Fact::Took(transition));
@@ -324,7 +326,7 @@ fn leading_to(mut points: HashSet<Point>, edges: &[Edge]) -> HashSet<Point> {
 fn watch(monitor: &Monitor, owed: Bits, positions: &[Position]) -> BTreeSet<(Bits, Bits)> {
     let mut standings = BTreeSet::from([(owed, 0)]);
     for position in positions {
-        let met = monitor.met_by(bits_where(&monitor.atoms, |&atom| position.makes_true(atom)));
+        let met = monitor.met_by(bits_where(&monitor.atoms, |atom| position.makes_true(atom)));
         let mut after = BTreeSet::new();
         for (owed, kept) in standings {
             for next in monitor.continuations(owed, met) {

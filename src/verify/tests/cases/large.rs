@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use super::*;
 use crate::testing::{layered, project_of};
-use crate::verify::hunt::hunt;
+use crate::verify::follow::Itinerary;
+use crate::verify::hunt::Hunt;
+use crate::verify::possible::Possible;
+use crate::verify::real::{Goal, realize};
 use crate::verify::search::{Keep, Search, Witnesses};
 
 #[test]
@@ -36,11 +39,14 @@ fn a_spent_budget_is_never_a_proof() {
         (Budget::new(Duration::MAX, 0, &|_| true), "budget"),
         (Budget::new(Duration::MAX, 100, &|_| false), "cancelled"),
     ] {
-        let judgement = verifier.judge(&never, &budget).unwrap();
+        let judgement = verifier.judge(&never, Given::default(), &budget).unwrap();
         assert!(matches!(judgement.verdict, Verdict::Unknown(text) if text.contains(reason)));
         let starved = Verifier::new(&program, machine.clone(), &budget);
-        assert!(starved.trace_to(machine.find_state("Referee", "clash").unwrap()).is_err());
-        assert!(matches!(starved.judge(&never, &Budget::default()).unwrap().verdict, Verdict::Unknown(_)));
+        assert!(trace_to(&starved, machine.find_state("Referee", "clash").unwrap()).is_err());
+        assert!(matches!(
+            starved.judge(&never, Given::default(), &Budget::default()).unwrap().verdict,
+            Verdict::Unknown(_)
+        ));
     }
 }
 
@@ -51,14 +57,13 @@ fn the_hunt_finds_runs_to_states_of_a_tangled_project_that_plain_search_misses()
     let possible = Possible::new(&model, &BTreeSet::new());
     let mut found = Witnesses::default();
     Search::new(&model, Keep::Novel, 300_000).run(&[], &mut found, usize::MAX, &Budget::default());
-    let missed =
-        possible.facts.iter().filter(|fact| matches!(fact, Fact::Entered(_)) && !found.facts.contains_key(fact));
+    let is_missed = |fact: &&Fact| matches!(fact, Fact::Entered(_)) && !found.facts.contains_key(fact);
+    let missed = BTreeSet::from_iter(possible.facts.iter().filter(is_missed).take(5).copied());
+    Hunt::new(&possible).run(missed.clone(), 20_000_000, &mut found, &Budget::default());
     let mut hunted = Vec::new();
-    for &fact in missed.take(5) {
-        let Fact::Entered(state) = fact else { unreachable!() };
-        let steps = hunt(&possible, fact, 200, 1, || true).unwrap();
-        let replay = Replay::new(&model, &Itinerary { steps, loop_start: None }).unwrap();
-        hunted.push(replay.enters(state));
+    for fact in missed {
+        let itinerary = Itinerary { steps: found.steps(found.facts[&fact]), loop_start: None };
+        hunted.push(realize(&model, &itinerary, &Default::default(), Goal::Fact(fact)).needs.is_none());
     }
     assert_eq!(hunted, [true; 5]);
 }
@@ -69,9 +74,9 @@ fn every_state_of_a_layered_project_is_decided() {
     let verifier = verifier(&project, Method::Quickest);
     let machine = &verifier.model.machine;
     let states = machine.charted().flat_map(|instance| machine.proper_states(instance));
-    let unreachable = states.filter(|&state| verifier.trace_to(state).unwrap().is_none());
+    let unreachable = states.filter(|&state| trace_to(&verifier, state).unwrap().is_none());
     assert_eq!(Vec::from_iter(unreachable.map(|state| machine.states[state].id.as_str())), ["with3", "clash"]);
-    let opening = verifier.judge(&Spec::of_formula("G !Lock.open"), &Budget::default()).unwrap();
+    let opening = verifier.judge(&Spec::of_formula("G !Lock.open"), Given::default(), &Budget::default()).unwrap();
     assert_eq!(machine.instances.len(), 50);
     assert_eq!(opening.trace.unwrap().game_events().count(), layered::LOCK_LENGTH);
 }

@@ -1,8 +1,11 @@
 //! Each rule of verification, on a project that is just large enough to show it.
 
+mod data;
 mod faults;
+mod insight;
 mod large;
 mod specs;
+mod time;
 mod unknowns;
 
 use super::*;
@@ -31,11 +34,21 @@ fn codes(project: &Project) -> Vec<String> {
 
 fn judge(project: &Project, claim: Claim, fair: &[&str]) -> Judgement {
     let spec = Spec { claim, fair: fair.iter().map(|event| event.to_string()).collect(), ..Spec::default() };
-    verifier(project, Method::Quickest).judge(&spec, &Budget::default()).unwrap()
+    verifier(project, Method::Quickest).judge(&spec, Given::default(), &Budget::default()).unwrap()
 }
 
 fn verdict(project: &Project, formula: &str) -> &'static str {
     judge(project, Claim::Formula(formula.into()), &[]).verdict.word()
+}
+
+fn verdicts<const COUNT: usize>(project: &Project, formulas: [&str; COUNT]) -> [&'static str; COUNT] {
+    formulas.map(|formula| verdict(project, formula))
+}
+
+/// Each line with its notes.
+fn story(project: &Project, formula: &str) -> Vec<String> {
+    let trace = judge(project, Claim::Formula(formula.into()), &[]).trace.unwrap();
+    trace.lines().into_iter().map(|line| [vec![line.text], line.notes].concat().join(", ")).collect()
 }
 
 const DOOR: &str =

@@ -8,11 +8,14 @@ use crate::simulate::Run;
 fn a_counterexample_lists_its_assumptions_and_timers_and_replays() {
     let project = one(DOOR);
     let trace = judge(&project, Claim::Formula("G(A.open -> G A.open)".into()), &[]).trace.unwrap();
-    let lines =
-        Vec::from_iter(trace.lines().into_iter().map(|line| [vec![line.text], line.assumptions].concat().join(", ")));
+    let lines = Vec::from_iter(trace.lines().into_iter().map(|line| [vec![line.text], line.notes].concat().join(", ")));
     assert_eq!(
         lines,
-        ["The NPC starts", "The game sends `k`, `isFriend()` is true in A", "The timer `swing` of A fires"]
+        [
+            "The NPC starts, so A is in `shut`",
+            "The game sends `k`, assuming `isFriend()` is true in A, so A is in `open`",
+            "2s pass, and the timer `swing` of A fires, so A is in `shut`"
+        ]
     );
     let stored: Vec<_> = ron::from_str(&ron::to_string(&trace.cues()).unwrap()).unwrap();
     let run = Run::new(Arc::new(Machine::new(&project.program()).unwrap()), stored);
@@ -43,13 +46,17 @@ fn each_sentence_can_hold_and_can_be_violated() {
 
 #[test]
 fn fairness_ends_a_wait_and_an_endless_distraction() {
-    let closes = |fair: &[&str]| judge(&one(DOOR), Claim::Eventually("A.open".into(), "A.shut".into()), fair);
+    let door =
+        one("<state id=`open`><transition event=`k` target=`shut`/><transition event=`n`/></state><state id=`shut`/>");
+    let closes = |fair: &[&str]| judge(&door, Claim::Eventually("A.open".into(), "A.shut".into()), fair);
     let last_lines =
-        |fair: &[&str]| Vec::from_iter(closes(fair).trace.unwrap().lines().into_iter().skip(2).map(|line| line.text));
+        |fair: &[&str]| Vec::from_iter(closes(fair).trace.unwrap().lines().into_iter().skip(1).map(|line| line.text));
     assert_eq!(last_lines(&[]), ["Then nothing happens, for ever."]);
-
-    assert!(last_lines(&["n"]).ends_with(&["Then this repeats for ever:".to_owned(), "The game sends `n`".to_owned()]));
-    assert_eq!(closes(&["swing"]).verdict, Verdict::Holds);
+    assert_eq!(last_lines(&["n"]), ["Then this repeats for ever:", "The game sends `n`"]);
+    let advice = closes(&["n"]).trace.unwrap().advice.unwrap();
+    assert!(advice.contains("`k`") && !advice.contains("`n`"), "{advice}");
+    assert_eq!(closes(&["k"]).verdict, Verdict::Holds);
+    assert_eq!(verdict(&one(DOOR), "G(A.open -> F A.shut)"), "holds", "a timer needs no fairness");
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn a_hidden_send_leaves_unknown_what_it_could_affect_until_it_is_declared() {
         let verifier = verifier(&project, Method::Quickest);
         let reach = |id| {
             let state = verifier.model.machine.find_state("B", id).unwrap();
-            verifier.trace_to(state).ok().map(|trace| trace.is_some())
+            trace_to(&verifier, state).ok().map(|trace| trace.is_some())
         };
         (reach("b"), reach("island"), verdict(&project, "G(event(g) -> X !event(hello) || settled)"))
     };
@@ -129,17 +129,17 @@ fn actions_that_are_not_run_prove_nothing_and_a_raised_event_is_no_atom() {
 }
 
 #[test]
-fn data_is_free_and_the_events_name_is_not() {
+fn data_and_the_events_name_have_their_real_values() {
     let reaches = |transition: &str| {
         let states =
             format!("<datamodel><data id=`n` expr=`0`/></datamodel><state id=`a`>{transition}</state><state id=`b`/>");
         verdict(&one(&states), "G !A.b") == "violated"
     };
-    assert!(reaches("<transition event=`g` cond=`n gt 5` target=`b`/>"));
-    assert!(reaches(
-        "<transition event=`g`><log expr=`n gt 5 and this.createEvent('go', null)`/></transition>\
-         <transition event=`go` target=`b`/>"
-    ));
+    for (guard, is_met) in [("n gt 5", false), ("n lt 5", true)] {
+        assert_eq!(reaches(&format!("<transition event=`g` cond=`{guard}` target=`b`/>")), is_met);
+        let gate = format!("<transition event=`g`><log expr=`{guard} and this.createEvent('go', null)`/></transition>");
+        assert_eq!(reaches(&(gate + "<transition event=`go` target=`b`/>")), is_met);
+    }
     assert!(reaches(
         "<transition event=`g`><assign location=`n` expr=`n * _event.data`/></transition>\
          <transition event=`error` target=`b`/>"
