@@ -15,6 +15,19 @@ use crate::ui::view::Checked;
 use crate::ui::widgets::fields::{is_entered, line, pick};
 use crate::ui::widgets::{self, hint, section, split_row};
 
+const PAYLOAD_WIDTH: f32 = 72.0;
+/// What an event's button takes beside its name: the icon and the padding.
+const BUTTON_MARGINS: f32 = 40.0;
+
+/// Whether an event's button and its payload field can share a row, with neither's text cut.
+fn fit_side_by_side(ui: &Ui, label: &str, hint: &str) -> bool {
+    const FIELD_MARGINS: f32 = 16.0;
+    let font = egui::TextStyle::Button.resolve(ui.style());
+    let width = |text: &str| ui.painter().layout_no_wrap(text.to_owned(), font.clone(), palette(ui).text.0).size().x;
+    let is_hint_whole = width(hint) + FIELD_MARGINS <= PAYLOAD_WIDTH;
+    is_hint_whole && width(label) + BUTTON_MARGINS + PAYLOAD_WIDTH <= ui.available_width()
+}
+
 pub struct Game {
     /// Otherwise a step runs to its end, or to a breakpoint.
     pub stops_at_once: bool,
@@ -93,18 +106,25 @@ impl Game {
 
     fn event(&mut self, ui: &mut Ui, name: &str, label: &str, payload_type: Option<&str>, tip: &str) -> Option<Cue> {
         let payload = self.payloads.entry(name.to_owned()).or_default();
-        let payload_field = |ui: &mut Ui| {
+        let mut payload_field = |ui: &mut Ui, width: f32| {
             let Some(hint) = payload_type else { return false };
-            let field = line(payload, hint).id(ui.make_persistent_id(name)).desired_width(72.0);
+            let field = line(payload, hint).id(ui.make_persistent_id(name)).desired_width(width);
             is_entered(&ui.add(field).accessible_name(format!("Payload of {name}")))
         };
         let mut is_clicked = false;
-        let is_entered = split_row(ui, payload_field, |ui| {
+        let mut button = |ui: &mut Ui| {
             let icon = RichText::new(Icon::Gamepad2.to_string()).color(palette(ui).attribute.0);
             let size = egui::vec2(ui.available_width(), 0.0);
             let button = Button::new((icon, label, egui::Atom::grow())).truncate().min_size(size);
             is_clicked = ui.add(button).accessible_name(format!("Send {name}")).on_hover_text(tip).clicked();
-        });
+        };
+        let is_entered = if payload_type.is_none_or(|hint| fit_side_by_side(ui, label, hint)) {
+            split_row(ui, |ui| payload_field(ui, PAYLOAD_WIDTH), button)
+        } else {
+            button(ui);
+            let width = ui.available_width() - BUTTON_MARGINS;
+            split_row(ui, |ui| payload_field(ui, width), |_| ())
+        };
         let mut cue = None;
         if is_clicked || is_entered {
             cue = Some(Value::typed(payload).map(|payload| Cue::send(name, payload)));

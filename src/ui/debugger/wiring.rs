@@ -1,6 +1,5 @@
 //! The wiring, with each card's active states under it and the event on its way.
 
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{FontId, Id, Pos2, Rect, Sense, Stroke, Ui, vec2};
 
 use super::sender_of;
@@ -76,9 +75,14 @@ fn active_states(ui: &Ui, session: &Session, members: &[InstanceId], card: Rect,
     let text = leaves.join(", ");
     let font = FontId::proportional((11.0 * zoom).clamp(9.5, 16.0).round());
     let colour = if has_moved { palette.good.0 } else { palette.text.0 };
-    let mut job = LayoutJob::simple_singleline(text.clone(), font, colour);
-    job.wrap = TextWrapping::truncate_at_width(card.width() + 30.0 * zoom);
-    let galley = ui.painter().layout_job(job);
+    let mut galley = ui.painter().layout_no_wrap(text.clone(), font.clone(), colour);
+    // Names that do not fit are counted rather than cut.
+    let mut shown = leaves.len();
+    while shown > 1 && galley.size().x > card.width() + 30.0 * zoom {
+        shown -= 1;
+        let shorter = format!("{} +{}", leaves[..shown].join(", "), leaves.len() - shown);
+        galley = ui.painter().layout_no_wrap(shorter, font.clone(), colour);
+    }
     let label = Rect::from_min_size(card.center_bottom() + vec2(-galley.size().x / 2.0, 2.0), galley.size());
     ui.painter().rect_filled(label.expand2(vec2(2.0, 0.0)), 3.0, palette.canvas.0);
     ui.painter().galley(label.min, galley, palette.text.0);
