@@ -7,11 +7,9 @@ use super::outcome::Outcome;
 use crate::populate::{Change, Recipe};
 use crate::project::Project;
 use crate::simulate::{Names, Renaming, Scenario};
-use crate::text::count;
-use crate::text::{Files, Result, list, names, quoted_list};
+use crate::text::{Files, Result, count, list, names, quoted_list};
 use crate::verify::{Spec, renamed_cue};
-use crate::workspace::specs;
-use crate::workspace::{Changes, DocumentKind, format, recipes, scenarios, trash};
+use crate::workspace::{Changes, DocumentKind, format, recipes, scenarios, specs, trash};
 
 /// The tidy name, if it is free or `replaced` has it. What it replaces goes to the trash.
 fn make_room(
@@ -150,10 +148,6 @@ fn keep_in_trash(changes: &mut Changes, kind: DocumentKind, project: &str, name:
 }
 
 /// Those that can be read.
-pub fn specs_of(changes: &Changes, project: &str) -> Vec<(String, Spec)> {
-    specs::readable(changes.workspace, project)
-}
-
 /// Makes what a command renames in a project the same undo step as renaming it in the scenarios, specs and recipes.
 /// Returns a warning for each instance that recipes go on naming after it has gone, and each such state and
 /// transition.
@@ -180,7 +174,7 @@ fn lost_state_warnings(changes: &Changes, project: &str, renaming: &Renaming) ->
         return warnings;
     }
     let scenarios = scenarios::of_project(changes.workspace, project);
-    let specs = specs_of(changes, project);
+    let specs = specs::readable(changes.workspace, project);
     for (instance, id) in &renaming.lost_states {
         let probe = Renaming::probe_for_state(instance, id);
         let mut users = Vec::new();
@@ -241,7 +235,7 @@ fn instances_named_by(recipe: &Recipe) -> BTreeSet<&String> {
 }
 
 fn rename_in_specs(changes: &mut Changes, project: &str, renaming: &Renaming) {
-    for (name, spec) in specs_of(changes, project) {
+    for (name, spec) in specs::readable(changes.workspace, project) {
         let path = DocumentKind::Spec.path(project, &name);
         let renamed = spec.after(renaming);
         if renamed != spec && !changes.touches(&path) {

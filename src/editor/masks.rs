@@ -1,14 +1,13 @@
 //! Commands on a project's behaviour masks.
 
 use super::command_parts::MaskEdit;
-use super::documents;
 use super::outcome::Outcome;
 use super::project_files::save_project;
 use crate::project::{Project, ProjectFile};
 use crate::simulate::Scenario;
 use crate::text::{Result, list, names, quoted_list, refuse};
 use crate::verify::Spec;
-use crate::workspace::{Changes, DocumentKind, scenarios, trash};
+use crate::workspace::{Changes, DocumentKind, scenarios, specs, trash};
 
 pub fn edit(changes: &mut Changes, project_name: &str, mask: &str, edit: &MaskEdit) -> Result<Outcome> {
     let project = changes.workspace.project(project_name)?;
@@ -114,7 +113,7 @@ fn scenarios_under(changes: &Changes, project: &str, mask: &str) -> Vec<(String,
 }
 
 fn specs_under(changes: &Changes, project: &str, mask: &str) -> Vec<(String, Spec)> {
-    let mut specs = documents::specs_of(changes, project);
+    let mut specs = specs::readable(changes.workspace, project);
     specs.retain(|(_, spec)| spec.mask.as_deref() == Some(mask));
     specs
 }

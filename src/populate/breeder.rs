@@ -15,8 +15,7 @@ use super::validate::Plan;
 use super::{Change, Draw, Member, Population, Recipe, Report, Stock, Structure, Variant};
 use crate::expr::Value;
 use crate::playground::Design;
-use crate::project::Program;
-use crate::project::{Project, link};
+use crate::project::{Program, Project, link};
 use crate::text::{Result, refuse};
 
 const MAX_ATTEMPTS: usize = 50;
@@ -46,7 +45,7 @@ pub struct Breeder<'a> {
     /// The first member of each structure that has passed.
     structures: HashMap<Stage, Examined>,
     /// Where a verdict rests on parameters: by the values of those that the charts read.
-    verdicts: HashMap<(Stage, Vec<crate::expr::Value>), Attempt<()>>,
+    verdicts: HashMap<(Stage, Vec<Value>), Attempt<()>>,
 }
 
 fn is_drawn(variant: &Variant, recipe: &Recipe, chance: Chance) -> bool {

@@ -146,12 +146,14 @@ impl Claim {
             Self::Never(a) | Self::AlwaysWhenSettled(a) | Self::CanReach(a) | Self::Formula(a) | Self::Most(a) => {
                 [a, none(), none()]
             }
-            Self::IfSettled(a, b) | Self::BeforeSettling(a, b) | Self::Eventually(a, b) | Self::Until(a, b) => {
-                [a, b, none()]
-            }
-            Self::AtMostOnce(a, b) | Self::Stays(a, b) | Self::OnceStopped(a, b) | Self::LongestTime(a, b) => {
-                [a, b, none()]
-            }
+            Self::IfSettled(a, b)
+            | Self::BeforeSettling(a, b)
+            | Self::Eventually(a, b)
+            | Self::Until(a, b)
+            | Self::AtMostOnce(a, b)
+            | Self::Stays(a, b)
+            | Self::OnceStopped(a, b)
+            | Self::LongestTime(a, b) => [a, b, none()],
             Self::Within(a, b, c) | Self::Assume(a, b, c) => [a, b, c],
         };
         let kind = Self::SENTENCES.iter().position(|sentence| (sentence.make)(parts.clone()) == *self);

@@ -158,11 +158,11 @@ impl Survey {
     }
 
     fn search(&mut self, model: &Model, keep: Keep, after: &[StepChoices], budget: &Budget) -> Option<usize> {
-        let wanted = if keep == Keep::All { usize::MAX } else { self.found.facts.len() + self.open().count() };
-        let wanted = if self.is_of_all { wanted } else { usize::MAX };
         if !self.is_of_all && self.open().next().is_none() {
             return None;
         }
+        let may_stop_early = self.is_of_all && keep != Keep::All;
+        let wanted = if may_stop_early { self.found.facts.len() + self.open().count() } else { usize::MAX };
         Search::new(model, keep, QUICK_WORK).run(after, &mut self.found, wanted, budget)
     }
 

@@ -62,10 +62,6 @@ impl<'a> Trial<'a> {
         told(&self.inquiry.model, trace, property, &self.assumed, &self.budget.with_grace())
     }
 
-    pub fn is_proof_local(&self) -> bool {
-        self.inquiry.is_proof_local
-    }
-
     pub fn note_what_it_rests_on(&self, judgement: &mut Judgement) {
         if judgement.verdict != Verdict::Holds {
             return;

@@ -9,6 +9,7 @@ use super::effect::Fact;
 use super::formula::{Atom, Formula, Name};
 use super::influence::upstream_of;
 use super::judgement::{Judgement, Verdict};
+use super::possible::Possible;
 use super::property::{Property, Statement};
 use super::spec::Spec;
 use super::time::RuleKind;
@@ -33,7 +34,8 @@ impl Verifier {
         let property = Property::named(&written, &spec.fair, machine)?;
         let budget = budget.renewed();
         let mut trial = Trial::new(self, spec, given.specs, &budget);
-        let footing = self.footing(&property, &trial);
+        let possible = self.possible();
+        let footing = self.footing(&possible, &property, &trial);
         if let Some(earlier) = given.earlier
             && earlier.footing == Some(footing)
             && self.covers_every_run(&property).is_ok()
@@ -47,7 +49,7 @@ impl Verifier {
             Claim::CanReach(_) => decide(&mut trial, &property, true),
             _ => decide(&mut trial, &property, false),
         };
-        let is_local = trial.is_proof_local() && !property.formula.has_next();
+        let is_local = trial.inquiry.is_proof_local && !property.formula.has_next();
         trial.note_what_it_rests_on(&mut judgement);
         judgement.formula = match &spec.claim {
             Claim::Formula(text) => text.clone(),
@@ -61,7 +63,7 @@ impl Verifier {
         }
         judgement.warnings.extend(likely_slip(&spec.claim, &property, &judgement.verdict));
         for name in written.atoms() {
-            if let Some(warning) = self.check_atom(&mut trial, name)? {
+            if let Some(warning) = self.check_atom(&possible, &mut trial, name)? {
                 judgement.warn(warning);
             }
         }
@@ -76,9 +78,9 @@ impl Verifier {
     }
 
     /// Stays the same through any edit that cannot reach what the property and the assumptions are about.
-    fn footing(&self, property: &Property, trial: &Trial) -> u64 {
+    fn footing(&self, possible: &Possible, property: &Property, trial: &Trial) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for instance in upstream_of(&self.possible(), [].into(), &property.atoms_with(&trial.assumed)) {
+        for instance in upstream_of(possible, [].into(), &property.atoms_with(&trial.assumed)) {
             self.versions[instance].hash(&mut hasher);
         }
         (self.model.machine.max_deliveries, &trial.assumptions).hash(&mut hasher);
@@ -86,10 +88,10 @@ impl Verifier {
     }
 
     /// A warning, if the atom is always false.
-    fn check_atom(&self, trial: &mut Trial, name: &Name) -> Result<Option<String>> {
+    fn check_atom(&self, possible: &Possible, trial: &mut Trial, name: &Name) -> Result<Option<String>> {
         let atom = name.resolve(&self.model.machine)?;
         Ok(match (&atom, atom.event()) {
-            (_, Some(event)) if !self.may_deliver(event) && self.gap.is_none() => Some(format!(
+            (_, Some(event)) if !self.may_deliver(possible, event) && self.gap.is_none() => Some(format!(
                 "`{name}` is always false. \
                  No event of just that name is broadcast, sent by the game or fired as a timer."
             )),
@@ -105,8 +107,8 @@ impl Verifier {
         })
     }
 
-    fn may_deliver(&self, event: EventId) -> bool {
-        self.possible().occasion_ids().any(|id| self.model.occasions[id].delivered() == Some(event))
+    fn may_deliver(&self, possible: &Possible, event: EventId) -> bool {
+        possible.occasion_ids().any(|id| self.model.occasions[id].delivered() == Some(event))
     }
 
     fn was_seen_resting(&self, state: StateId) -> bool {

@@ -19,6 +19,10 @@ fn quoted(name: &str, has_dots: bool) -> String {
     }
 }
 
+fn qualified(instance: &str, name: &str) -> String {
+    format!("{}.{}", quoted(instance, false), quoted(name, true))
+}
+
 fn level_and_symbol(operator: Binary) -> (usize, &'static str) {
     for (level, connectives) in CONNECTIVES.iter().enumerate() {
         if let Some((_, spellings)) = connectives.iter().find(|(listed, _)| *listed == operator) {
@@ -41,10 +45,9 @@ fn side_text(side: &Formula<Name>, outer: Binary) -> String {
 
 impl fmt::Display for Name {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let state = |instance, state| format!("{}.{}", quoted(instance, false), quoted(state, true));
         match self {
-            Self::Active(instance, id) => write!(formatter, "{}", state(instance, id)),
-            Self::Entered(instance, id) => write!(formatter, "entered({})", state(instance, id)),
+            Self::Active(instance, id) => write!(formatter, "{}", qualified(instance, id)),
+            Self::Entered(instance, id) => write!(formatter, "entered({})", qualified(instance, id)),
             Self::Event(event) => write!(formatter, "event({})", quoted(event, true)),
             Self::Compare(comparison) => write!(formatter, "{comparison}"),
             Self::Settled => write!(formatter, "settled"),
@@ -61,8 +64,7 @@ impl fmt::Display for Formula<Name> {
                 let (_, spellings) = PREFIXES[*operator as usize];
                 let symbol = spellings[0];
                 match **operand {
-                    Self::Binary(..) => write!(formatter, "{symbol}({operand})"),
-                    Self::Atom(Name::Compare(_)) => write!(formatter, "{symbol}({operand})"),
+                    Self::Binary(..) | Self::Atom(Name::Compare(_)) => write!(formatter, "{symbol}({operand})"),
                     _ if *operator == Unary::Not => write!(formatter, "{symbol}{operand}"),
                     _ => write!(formatter, "{symbol} {operand}"),
                 }
@@ -78,7 +80,7 @@ impl fmt::Display for Formula<Name> {
 impl fmt::Display for Subject {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Variable(instance, name) => write!(formatter, "{}.{}", quoted(instance, false), quoted(name, true)),
+            Self::Variable(instance, name) => write!(formatter, "{}", qualified(instance, name)),
             Self::Payload(event, None) => write!(formatter, "payload({})", quoted(event, true)),
             Self::Payload(event, Some(field)) => {
                 write!(formatter, "payload({}).{}", quoted(event, true), quoted(field, false))
@@ -93,7 +95,7 @@ impl fmt::Display for Operand {
             Self::Literal(Value::Text(text)) if text.contains('"') => write!(formatter, "'{text}'"),
             Self::Literal(Value::Text(text)) => write!(formatter, "\"{text}\""),
             Self::Literal(value) => write!(formatter, "{value}"),
-            Self::Named(instance, name) => write!(formatter, "{}.{}", quoted(instance, false), quoted(name, true)),
+            Self::Named(instance, name) => write!(formatter, "{}", qualified(instance, name)),
         }
     }
 }
