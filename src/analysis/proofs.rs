@@ -8,6 +8,7 @@ use super::insights::{Insights, Saved};
 use super::job::{Job, Progress, Wake};
 use crate::editor::ModuleRef;
 use crate::module::{Module, versioned};
+use crate::project::ProjectFile;
 use crate::text::Result;
 use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Finding, Given, Judgement, Spec, Verdict, Verifiers};
 use crate::workspace::{DocumentKind, Workspace, specs};
@@ -105,9 +106,17 @@ fn within_budget<T>(progress: &Progress, work: impl FnOnce(&Budget) -> T) -> T {
     work(&budget)
 }
 
+/// The project's settings, without where its cards stand.
+fn unplaced(checked: &Checked) -> ProjectFile {
+    let mut file = checked.project.file();
+    for settings in &mut file.instances {
+        settings.place = None;
+    }
+    file
+}
+
 fn behave_alike(left: &Checked, right: &Checked) -> bool {
-    if left.name != right.name || left.program.game != right.program.game || left.project.file() != right.project.file()
-    {
+    if left.name != right.name || left.program.game != right.program.game || unplaced(left) != unplaced(right) {
         return false;
     }
     let mut pairs = left.project.instances.iter().zip(&right.project.instances);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Answer, Cue, Moment, Names, Renaming, Run, Step};
+use super::{Answer, Cause, Cue, Moment, Names, Renaming, Run, Step};
 use crate::engine::Machine;
 use crate::expr::Value;
 
@@ -71,6 +71,16 @@ impl Session {
     pub fn go_forward(&mut self, stride: Stride) {
         let stop = (self.cursor + 1..self.run.moments.len()).find(|&moment| self.stops_at(moment, stride));
         self.go_to(stop.unwrap_or(usize::MAX));
+    }
+
+    /// From the tick that ends a wait, if nothing moved in it, back to what the wait's last timer did.
+    pub fn leave_empty_tick(&mut self) {
+        let step = self.step();
+        let is_empty_tick = step.cause == Cause::Tick && step.moments.len() == 1 && self.moment().movers().count() == 0;
+        let steps_before = &self.run.steps[..self.moment().step];
+        if is_empty_tick && steps_before.last().is_some_and(|before| before.cue == step.cue) {
+            self.cursor -= 1;
+        }
     }
 
     pub fn go_back(&mut self, stride: Stride) {

@@ -404,3 +404,18 @@ fn a_pin_follows_its_states_and_must_name_an_outcome() {
     let run = Run::new(machine(&npc("idle", "hop")), cues("Set('A', 'chance in idle', 'hopp')"));
     assert!(failures(&run).contains("Did you mean `hop`?"));
 }
+
+#[test]
+fn after_a_wait_the_cursor_rests_on_its_last_timer_and_not_on_an_empty_tick() {
+    let states = r#"<state id="a"><onentry><send event="due" delay="1s"/></onentry>
+        <transition event="due" target="b"/></state><state id="b"/>"#;
+    let project = Npc::new().with("A", Parts::states(states));
+    let mut session = Session::new(machine(&project), Names::of(&project.program()));
+    for cause in [Cause::Tick, Cause::Timer] {
+        session.stimulate(Cue::Wait(crate::engine::Time(500_000)));
+        session.go_forward(Stride::Run);
+        session.leave_empty_tick();
+        assert_eq!(session.step().cause, cause);
+    }
+    assert!(!session.has_future());
+}

@@ -67,7 +67,19 @@ impl Step {
 }
 
 fn all_written(actions: &[Action], chart: &Chart) -> Option<Vec<Step>> {
+    if actions.iter().any(has_own_label) {
+        return None;
+    }
     actions.iter().map(|action| Step::written(action, chart)).collect()
+}
+
+/// The notation labels a log by its value, so rewriting the block around this one would lose its label.
+fn has_own_label(action: &Action) -> bool {
+    let element = action.element.get();
+    let label = code(element, "label");
+    let is_made_from_value =
+        label == "note" || code(element, "expr").replace("this.", "").contains(&label.replace("this.", ""));
+    matches!(action.kind, ActionKind::Log(_)) && !is_made_from_value
 }
 
 fn branch(branch: &Branch, chart: &Chart) -> Option<(String, Vec<Step>)> {

@@ -201,6 +201,7 @@ impl Debugger {
         self.player.is_playing = false;
         if !self.game.stops_at_once && self.session.breakpoint_at(self.session.cursor()).is_none() {
             self.session.go_forward(Stride::Run);
+            self.session.leave_empty_tick();
         }
     }
 

@@ -242,6 +242,7 @@ impl Inspector {
             (Tab::Overview | Tab::Text, _) => {
                 if let Some(inspected) = inspected {
                     settings::lost(ui, inspected, form.out);
+                    settings::masked_values(ui, inspected);
                 }
                 overview::show(ui, view, target, form);
                 if let Some(inspected) = inspected {

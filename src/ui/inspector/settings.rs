@@ -131,3 +131,13 @@ pub(super) fn lost(ui: &mut Ui, inspected: Inspected, out: &mut Outbox) {
         });
     }
 }
+
+/// The overview's card shows the module's defaults, which a mask may have changed.
+pub(super) fn masked_values(ui: &mut Ui, inspected: Inspected) {
+    let Some(mask) = &inspected.checked.mask else { return };
+    for Parameter { name, .. } in inspected.interface().parameters() {
+        if let Some(value) = inspected.instance().settings.given(Some(mask), name) {
+            hint(ui, &format!("Under the mask `{mask}`, `{name}` is {value}."));
+        }
+    }
+}

@@ -31,7 +31,7 @@ pub fn panel(ui: &mut Ui, frame: Frame, view: View, is_low: bool, out: &mut Outb
     } else {
         let frame = frame.inner_margin(Margin::symmetric(sizes().margin, 5));
         let heights = 40.0..=ui.available_height() * 0.7;
-        let (id, usual) = if is_low { ("a chart's problems", 84.0) } else { ("problems", 160.0) };
+        let (id, usual) = if is_low { ("a chart's problems", 124.0) } else { ("problems", 160.0) };
         let panel = Panel::bottom(id).frame(frame).resizable(true).default_size(usual).size_range(heights);
         panel.show(ui, |ui| show(ui, view, out));
     }

@@ -84,6 +84,9 @@ fn under_a_mask_a_typed_value_is_the_masks_alone() {
         window.shows("Without the mask it is") && window.read("projects/squirrel/masks/roaming.ron").contains("77")
     );
     assert_eq!(window.read("projects/squirrel/settings/WanderExecutor.ron"), base);
+    window.click("Overview");
+    assert!(window.shows("radius is 77"));
+    window.click("Parameters");
     window.click("Mask");
     window.click("No mask");
     assert!(window.shows("makes it 77"));

@@ -237,3 +237,14 @@ fn an_edit_keeps_comments_texts_and_what_a_first_value_reads() {
     draft.edit(activity("walk(say: 'a  b')")).unwrap();
     assert!(draft.text().contains("a  b"));
 }
+
+#[test]
+fn a_block_is_kept_whole_where_rewriting_it_would_lose_a_logs_label() {
+    let block = "<if cond='k'><log label='Arrows left' expr='k'/></if>";
+    let mut draft = Draft::of(&format!("<state id='a'><transition event='go'>{block}</transition></state>"));
+    let label = draft.outline().label_of(0).to_string();
+    let _ = draft.label(&label.replace("(k)", "(k > 1)"));
+    assert!(draft.text().contains("Arrows left"), "{}", draft.text());
+    draft.label("go / if (k) { log k }").unwrap();
+    assert!(draft.outline().label_of(0).to_string().contains("log k"));
+}
