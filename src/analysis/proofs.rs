@@ -11,7 +11,7 @@ use crate::module::{Module, versioned};
 use crate::project::ProjectFile;
 use crate::text::Result;
 use crate::verify::{Budget, DEFAULT_MEGABYTES, DEFAULT_SECONDS, Finding, Given, Judgement, Spec, Verdict, Verifiers};
-use crate::workspace::{DocumentKind, Workspace, specs};
+use crate::workspace::{DocumentKind, Workspace};
 
 #[derive(Default)]
 pub struct Proofs {
@@ -196,7 +196,7 @@ impl Proofs {
     }
 
     /// Verdicts stay if the NPC is just as it was, as after saving a spec or moving a state in its drawing. After any
-    /// other edit, the verifier keeps the proofs that the edit cannot reach.
+    /// other edit, the verifier keeps the answers that the edit cannot reach.
     pub(super) fn follow(&mut self, workspace: &Workspace, checked: &Arc<Checked>, revision: u64) {
         if self.revision == Some(revision) {
             return;
@@ -204,11 +204,12 @@ impl Proofs {
         let old = std::mem::take(self);
         let is_same_project = old.input.as_ref().is_some_and(|before| before.checked.name == checked.name);
         let is_same_npc = old.input.as_ref().is_some_and(|before| behave_alike(&before.checked, checked));
-        let specs: Arc<[_]> = specs::readable(workspace, &checked.name).into();
+        let stored = DocumentKind::Spec.read_all::<Spec>(workspace, &checked.name);
+        let specs = Arc::from_iter(stored.iter().filter_map(|(name, spec)| Some((name.clone(), spec.clone().ok()?))));
         let assumptions =
             |all: &[(String, Spec)]| Vec::from_iter(all.iter().filter(|(_, it)| it.claim.is_assumption()).cloned());
         let is_same_game = old.input.as_ref().is_some_and(|before| assumptions(&before.specs) == assumptions(&specs));
-        for (name, spec) in DocumentKind::Spec.read_all::<Spec>(workspace, &checked.name) {
+        for (name, spec) in stored {
             let was_amiss =
                 is_same_project && old.specs.iter().any(|entry| entry.name == name && entry.needs_attention());
             let judgement = match &spec {
@@ -230,6 +231,7 @@ impl Proofs {
         }
         let verifiers = match old.input {
             Some(before) if is_same_npc => before.verifiers,
+            Some(before) if is_same_project => checked.verifiers().after(before.verifiers),
             _ => checked.verifiers(),
         };
         self.revision = Some(revision);

@@ -3,7 +3,7 @@
 use super::checked::Checked;
 use crate::simulate::{Cue, Run, Scenario};
 use crate::text::{Diagnostic, Result};
-use crate::verify::check_demands;
+use crate::verify::{Spec, check_demands};
 use crate::workspace::scenarios::ScenarioFile;
 
 pub enum Ending {
@@ -16,10 +16,10 @@ pub enum Ending {
 }
 
 /// Under the scenario's own mask, whichever the project was checked under.
-pub fn test_scenario(checked: &Checked, scenario: &Scenario) -> Ending {
+pub fn test_scenario(checked: &Checked, scenario: &Scenario, specs: &[(String, Spec)]) -> Ending {
     let mut run = scenario.run(&checked.project, &checked.program.game);
     if let Ok(run) = &mut run {
-        check_demands(run);
+        check_demands(run, specs);
     }
     match run {
         Err(error) => Ending::CannotRun(error),
@@ -60,10 +60,10 @@ impl Trouble {
 }
 
 impl Tested {
-    pub(super) fn new(checked: &Checked, name: String, file: Result<ScenarioFile>) -> Self {
+    pub(super) fn new(checked: &Checked, name: String, file: Result<ScenarioFile>, specs: &[(String, Spec)]) -> Self {
         let scenario = file.map(|file| file.scenario);
         let ending = match &scenario {
-            Ok(scenario) => test_scenario(checked, scenario),
+            Ok(scenario) => test_scenario(checked, scenario, specs),
             Err(error) => Ending::CannotRun(error.clone()),
         };
         let trouble = match ending {

@@ -10,7 +10,7 @@ use super::proofs::Proofs;
 use super::scenarios::Tested;
 use crate::module::Module;
 use crate::text::{Diagnostic, Result, refuse};
-use crate::workspace::{Workspace, scenarios};
+use crate::workspace::{Workspace, scenarios, specs};
 
 /// The fixes of this many causes come with the problems, which fills the panel. The others follow.
 const FIRST_CAUSES: usize = 20;
@@ -189,12 +189,13 @@ impl Service {
     fn test(&mut self, wake: &impl Wake, workspace: &Workspace, checked: &Arc<Checked>) -> Result<()> {
         let start = || {
             let checked = checked.clone();
+            let specs = specs::readable(workspace, &checked.name);
             let files = scenarios::unparsed(workspace, &checked.name);
             Job::start(wake.clone(), move |progress| {
                 let mut tested = Vec::new();
                 for file in files {
                     go_on(progress)?;
-                    tested.push(Tested::new(&checked, file.name.clone(), file.parse()));
+                    tested.push(Tested::new(&checked, file.name.clone(), file.parse(), &specs));
                 }
                 Ok(tested)
             })

@@ -58,15 +58,15 @@ pub fn run(editor: &mut Editor, simulate: &Simulate) -> Result<Status> {
         tell(&format!("warning: {warning}"));
     }
     let cues = all_cues(&machine, &file.scenario, &simulate.flags)?;
-    let specs = if file.is_from_a_game() { specs::readable(workspace, project) } else { Vec::new() };
-    let mut watchman = Watchman::new(&specs, &machine);
+    let specs = specs::readable(workspace, project);
+    let mut watchman = Watchman::new(if file.is_from_a_game() { &specs } else { &[] }, &machine);
     if let Some(trace) = &file.long_trace {
         let later_cues = cues[file.scenario.steps.len()..].to_vec();
         let replay = long_trace::Replay::new(&checked, machine, &mut watchman, simulate.json, simulate.explain);
         return Ok(replay.of(trace, later_cues)?.max(tell_breaches(&watchman)));
     }
     let mut run = Run::new(machine, cues);
-    check_demands(&mut run);
+    check_demands(&mut run, &specs);
     watchman.follow(&run, 0);
     refuse_failed_answers(&run, &file.places)?;
     if simulate.json {

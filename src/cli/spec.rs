@@ -31,7 +31,7 @@ const CLAIM_FLAGS: [&str; 12] = [
 #[command(group(ArgGroup::new("response").args(["then", "eventually"])))]
 #[command(group(ArgGroup::new("cause").args(["whenever", "once"])))]
 #[command(group(ArgGroup::new("pace").args(["at_most_once_in", "stays"])))]
-#[command(group(ArgGroup::new("deadline").args(["then", "comes"])))]
+#[command(group(ArgGroup::new("deadline").args(["then", "eventually", "comes"])))]
 pub struct SpecCommand {
     #[arg(value_parser = name)]
     project: String,
@@ -53,8 +53,8 @@ pub struct SpecCommand {
     /// This follows before the NPC settles, or --within a time
     #[arg(long, value_name = "CONDITION", requires = "whenever")]
     then: Option<String>,
-    /// The time that --then or --comes may take, such as 5s
-    #[arg(long, value_name = "TIME", requires = "deadline")]
+    /// The time that --then, --eventually or --comes may take, such as 5s
+    #[arg(long, value_name = "TIME", requires = "deadline", conflicts_with = "once")]
     within: Option<String>,
     /// This follows at some time
     #[arg(long, value_name = "CONDITION", requires = "cause")]
@@ -126,14 +126,14 @@ impl SpecCommand {
                 None => Claim::AlwaysWhenSettled(condition.clone()),
             });
         }
-        if let (Some(trigger), Some(response)) = (&self.whenever, &self.then) {
+        if let (Some(trigger), Some(response)) = (&self.whenever, self.then.as_ref().or(self.eventually.as_ref())) {
             claims.push(match &self.within {
                 Some(time) => Claim::Within(trigger.clone(), response.clone(), time.clone()),
-                None => Claim::BeforeSettling(trigger.clone(), response.clone()),
+                None if self.then.is_some() => Claim::BeforeSettling(trigger.clone(), response.clone()),
+                None => Claim::Eventually(trigger.clone(), response.clone()),
             });
         }
-        let pairs: [(_, _, fn(_, _) -> _); 6] = [
-            (&self.whenever, &self.eventually, Claim::Eventually),
+        let pairs: [(_, _, fn(_, _) -> _); 5] = [
             (&self.once, &self.eventually, Claim::OnceStopped),
             (&self.holding, &self.until, Claim::Until),
             (&self.condition, &self.at_most_once_in, Claim::AtMostOnce),

@@ -11,7 +11,9 @@ use super::verify::{Bench, Limits};
 use super::verify_report::spec_summary;
 use crate::analysis::{Checked, Ending, Scope, test_scenario};
 use crate::text::{Result, count};
+use crate::verify::Spec;
 use crate::workspace::scenarios::{self, ScenarioFile};
+use crate::workspace::specs;
 use crate::workspace::{DocumentKind, Workspace};
 
 #[derive(Args)]
@@ -96,8 +98,9 @@ impl Tester<'_> {
             tell(&format!("warning: {project}: `{stray}` is not run, since its name does not end in `.ron`."));
         }
         let mut status = checked.status();
+        let specs = specs::readable(workspace, project);
         for (name, file) in files {
-            let outcome = outcome_of(&checked, file);
+            let outcome = outcome_of(&checked, file, &specs);
             if let Outcome::Failed(scenario_status, _) = outcome {
                 status = status.max(scenario_status);
             }
@@ -173,12 +176,12 @@ impl Tester<'_> {
     }
 }
 
-fn outcome_of(checked: &Checked, file: Result<ScenarioFile>) -> Outcome {
+fn outcome_of(checked: &Checked, file: Result<ScenarioFile>, specs: &[(String, Spec)]) -> Outcome {
     let file = match file {
         Ok(file) => file,
         Err(error) => return Outcome::Failed(Status::BadInput, error.with_excerpt()),
     };
-    match test_scenario(checked, &file.scenario) {
+    match test_scenario(checked, &file.scenario, specs) {
         Ending::Passed => Outcome::Passed,
         Ending::ExpectsNothing => Outcome::ExpectsNothing,
         Ending::CannotRun(error) => Outcome::Failed(Status::ProjectErrors, error.with_excerpt()),

@@ -93,7 +93,7 @@ impl<'a> Bench<'a> {
 
     fn judgement(&mut self, title: &str, spec: &Spec) -> Result<Judgement> {
         let verifier = self.verifier(&spec.mask)?;
-        self.limits.spend(title, |budget| verifier.judge(spec, Given { specs: &self.specs, earlier: None }, budget))
+        self.limits.spend(title, |budget| verifier.judge(spec, Given::specs(&self.specs), budget))
     }
 }
 

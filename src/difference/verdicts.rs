@@ -16,9 +16,10 @@ pub struct Verdicts {
 }
 
 pub fn of(workspace: &Workspace, checked: &Checked, budget: &Budget) -> Verdicts {
+    let specs = specs::readable(workspace, &checked.name);
     let mut of_documents = BTreeMap::new();
     for (name, file) in scenarios::of_project(workspace, &checked.name) {
-        let words = match file.map(|file| test_scenario(checked, &file.scenario)) {
+        let words = match file.map(|file| test_scenario(checked, &file.scenario, &specs)) {
             Ok(Ending::Passed | Ending::ExpectsNothing) => "passing",
             Ok(Ending::Failed(_)) => "failing",
             Ok(Ending::CannotRun(_)) | Err(_) => "impossible to run",
@@ -26,7 +27,7 @@ pub fn of(workspace: &Workspace, checked: &Checked, budget: &Budget) -> Verdicts
         of_documents.insert(format!("The scenario `{name}`"), words.to_owned());
     }
     let mut verifiers = checked.verifiers();
-    let given = Given { specs: &specs::readable(workspace, &checked.name), earlier: None };
+    let given = Given::specs(&specs);
     for (name, spec) in DocumentKind::Spec.read_all::<Spec>(workspace, &checked.name) {
         let judgement =
             spec.and_then(|spec| verifiers.under(&spec.mask, budget)?.judge(&spec, given, &budget.renewed()));

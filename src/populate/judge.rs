@@ -125,7 +125,7 @@ pub fn examine(
 
 /// Returns for which parameters it holds.
 fn require_spec(verifier: &Verifier, stock: &Stock, name: &str, spec: &Spec, budget: &Budget) -> Attempt<Parameters> {
-    let judgement = match verifier.judge(spec, Given { specs: &stock.specs, earlier: None }, budget) {
+    let judgement = match verifier.judge(spec, Given::specs(&stock.specs), budget) {
         Ok(judgement) => judgement,
         Err(error) => return Err(Failure::Dropped(format!("The spec `{name}` does not fit it. {}", error.message))),
     };

@@ -26,7 +26,7 @@ pub use outcome::Expected;
 pub use record::{Answer, Cause, Happening, Moment, Step};
 pub use renaming::{Names, Renaming};
 pub use run::{Failure, Run};
-pub use session::{Breakpoint, Session, Stride};
+pub use session::{Breakpoint, Examiner, Session, Stride};
 pub use state_changes::StateChanges;
 pub use timer_name::TimerName;
 pub use trace_word::TraceWord;

@@ -22,6 +22,8 @@ pub struct Run {
     pub failures: Vec<Failure>,
     /// After a runaway, or at the limit, no more steps are taken.
     pub has_stopped: bool,
+    /// One of the failures is a cue's, and no chart's own error.
+    pub has_failed_cue: bool,
     /// How many steps came before the first that is kept.
     pub forgotten_steps: usize,
     engine: Engine,
@@ -86,6 +88,7 @@ impl Run {
             moments: Vec::new(),
             failures: Vec::new(),
             has_stopped: false,
+            has_failed_cue: false,
             forgotten_steps: 0,
             engine: Engine::default(),
             answers: BTreeMap::new(),
@@ -148,6 +151,7 @@ impl Run {
         }
         self.noted = self.moments.len();
         if let Err(error) = result {
+            self.has_failed_cue = true;
             self.failures.push(Failure { cue, step: self.steps.len().saturating_sub(1), message: error.message });
         }
     }

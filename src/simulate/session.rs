@@ -13,7 +13,11 @@ pub struct Session {
     /// The moment that is shown.
     cursor: usize,
     names: Names,
+    /// It is called on each run that the session makes, and adds the failures that only the verifier can judge.
+    pub examiner: Examiner,
 }
+
+pub type Examiner = Arc<dyn Fn(&mut Run) + Send + Sync>;
 
 /// By name, so that it outlives an edit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +49,7 @@ fn answer_the_same(first: &Cue, second: &Cue) -> bool {
 impl Session {
     pub fn new(machine: Arc<Machine>, names: Names) -> Self {
         let run = Run::new(machine, Vec::new());
-        Self { cursor: run.moments.len() - 1, run, breakpoints: BTreeSet::new(), names }
+        Self { cursor: run.moments.len() - 1, run, breakpoints: BTreeSet::new(), names, examiner: Arc::new(|_| ()) }
     }
 
     pub fn cursor(&self) -> usize {
@@ -199,7 +203,7 @@ impl Session {
     }
 
     pub fn load(&mut self, cues: Vec<Cue>) {
-        self.run = Run::new(self.run.machine.clone(), cues);
+        self.run = self.run_of(cues);
         self.go_to_outcome();
     }
 
@@ -211,20 +215,21 @@ impl Session {
         }
     }
 
-    /// The same cues, for the project as it is after an edit.
-    pub fn cues_after_edit(&self, names: &Names) -> Vec<Cue> {
-        let renaming = Renaming::between(&self.names, names);
-        self.run.cues.iter().map(|cue| renaming.applied_to(cue)).collect()
+    /// What an edit has renamed, after which the project has these names.
+    pub fn renaming_to(&self, names: &Names) -> Renaming {
+        Renaming::between(&self.names, names)
     }
 
     #[cfg(test)]
     pub fn follow_edit(&mut self, machine: Arc<Machine>, names: Names) {
-        self.take_run(Run::new(machine, self.cues_after_edit(&names)), names);
+        let renaming = self.renaming_to(&names);
+        let cues = self.run.cues.iter().map(|cue| renaming.applied_to(cue)).collect();
+        self.take_run(Run::new(machine, cues), names);
     }
 
     /// Takes a run on the project as it is now, which has these names. The breakpoints follow what was renamed.
     pub fn take_run(&mut self, run: Run, names: Names) {
-        let renaming = Renaming::between(&self.names, &names);
+        let renaming = self.renaming_to(&names);
         for mut breakpoint in std::mem::take(&mut self.breakpoints) {
             match &mut breakpoint {
                 Breakpoint::State(instance, id) => renaming.state(instance, id),
@@ -237,7 +242,13 @@ impl Session {
     }
 
     fn replay(&mut self, cues: Vec<Cue>) {
-        self.replace_run(Run::new(self.run.machine.clone(), cues));
+        self.replace_run(self.run_of(cues));
+    }
+
+    fn run_of(&self, cues: Vec<Cue>) -> Run {
+        let mut run = Run::new(self.run.machine.clone(), cues);
+        (self.examiner)(&mut run);
+        run
     }
 
     /// The cursor keeps its place within its step, or stays at the step's end if it was there.

@@ -1,6 +1,6 @@
 //! A spec's comparison of a variable or a payload.
 
-use super::data::Shape;
+use super::data::{Shape, declared_type};
 use crate::engine::{Code, Datum, Estimator, Machine, Npc, Vague, range_of};
 use crate::expr::{Dialect, Operator, Type, Value};
 use crate::simulate::Renaming;
@@ -52,6 +52,9 @@ impl Comparison {
             Subject::Variable(instance, name) => variable_and_field(machine, instance, name)?,
             Subject::Payload(event, field) => (Datum::Payload(machine.find_event(event)?), field.clone()),
         };
+        if let Some(field) = &field {
+            self.check_field(declared_type(machine, subject), field)?;
+        }
         let mut test = Test { subject, field, operator: self.operator, other: None, constant: Value::Null };
         match &self.other {
             Operand::Literal(value) => {
@@ -73,6 +76,22 @@ impl Comparison {
             }
         }
         Ok(test)
+    }
+
+    fn check_field(&self, kind: Option<Type>, field: &str) -> Result<()> {
+        let owner = match &self.subject {
+            Subject::Variable(_, name) => format!("`{}`", name.rsplit_once('.').map_or(&**name, |(owner, _)| owner)),
+            Subject::Payload(event, _) => format!("The payload of `{event}`"),
+        };
+        match kind {
+            Some(kind @ (Type::Boolean | Type::Whole(_) | Type::Number)) => {
+                refuse!("{owner} has the type `{kind}`, and so no field `{field}`. Compare the whole of it.")
+            }
+            Some(Type::Record(fields)) if !fields.is_empty() && fields.iter().all(|(other, _)| other != field) => {
+                Err(names::unknown(&owner, "field", field, fields.iter().map(|(name, _)| name.as_str())))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A constant that the variable can never be is most likely a slip.
@@ -116,17 +135,6 @@ fn variable_and_field(machine: &Machine, instance: &str, name: &str) -> Result<(
         if let Some((owner, field)) = name.rsplit_once('.')
             && let Ok(variable) = machine.find_variable(instance, owner)
         {
-            if let Some(Type::Record(fields)) = &machine.variables[variable].kind
-                && !fields.is_empty()
-                && fields.iter().all(|(other, _)| other != field)
-            {
-                return Err(names::unknown(
-                    &format!("`{owner}`"),
-                    "field",
-                    field,
-                    fields.iter().map(|it| it.0.as_str()),
-                ));
-            }
             return Ok((Datum::Variable(variable), Some(field.to_owned())));
         }
         if machine.find_state(instance, name).is_ok() {

@@ -12,6 +12,7 @@ use super::inquiry::Inquiry;
 use super::model::Model;
 use super::possible::Possible;
 use super::property::Property;
+use super::recall::Recall;
 use super::refine::stays_within_delivery_limit;
 use super::runaways::{Suspect, try_suspects};
 use super::survey::{Method, Survey};
@@ -39,11 +40,11 @@ fn is_unbounded(fact: &Fact) -> bool {
 }
 
 impl Groundwork {
-    pub fn new(mut model: Arc<Model>, has_gap: bool, method: Method, budget: &Budget) -> Self {
+    pub fn new(mut model: Arc<Model>, has_gap: bool, method: Method, memory: &mut dyn Recall, budget: &Budget) -> Self {
         let mut round = 0;
         loop {
             round += 1;
-            let survey = Survey::new(&model, has_gap, method, &budget.share(0.9).with_grace());
+            let survey = Survey::new(&model, has_gap, method, memory, &budget.share(0.9).with_grace());
             let impossible = survey.impossible.iter().copied().filter(|fact| !fact.is_runaway()).collect();
             let lacks_runs = survey.runaways().any(|fact| is_unbounded(&fact));
             let none = BTreeSet::new();

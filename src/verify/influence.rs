@@ -1,12 +1,43 @@
 //! Which instances can bear on a question.
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::effect::Fact;
 use super::formula::Atom;
 use super::model::Kind;
 use super::possible::Possible;
-use crate::project::InstanceId;
+use crate::engine::Machine;
+use crate::module::versioned;
+use crate::project::{InstanceId, Program};
+use crate::text::IdVec;
+
+/// A digest of each instance: its files, its settings and its wiring.
+pub type Versions = IdVec<InstanceId, u64>;
+
+pub fn versions_of(program: &Program) -> Versions {
+    let mut versions = Versions::new();
+    for linked in program.instances.iter() {
+        let mut hasher = DefaultHasher::new();
+        for (path, blob) in versioned(&linked.module.files) {
+            (path, blob.fingerprint()).hash(&mut hasher);
+        }
+        (&linked.name, &linked.values, &linked.notices).hash(&mut hasher);
+        format!("{:?}", (&linked.ports, &linked.silenced, &linked.references, &program.game)).hash(&mut hasher);
+        versions.push(hasher.finish());
+    }
+    versions
+}
+
+/// It stays the same through any edit that leaves these instances as they are, and in their order.
+pub fn footing_of(machine: &Machine, versions: &Versions, instances: &BTreeSet<InstanceId>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for &instance in instances {
+        versions[instance].hash(&mut hasher);
+    }
+    machine.max_deliveries.hash(&mut hasher);
+    hasher.finish()
+}
 
 /// Those that the atoms are about, all whose events can reach one of these, and all that let such events come.
 pub fn upstream_of(possible: &Possible, mut instances: BTreeSet<InstanceId>, atoms: &[Atom]) -> BTreeSet<InstanceId> {

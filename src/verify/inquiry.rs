@@ -9,6 +9,7 @@ use super::data::{Dataflow, Precision};
 use super::effect::Fact;
 use super::follow::Itinerary;
 use super::formula::Atom;
+use super::influence::upstream_of;
 use super::model::Model;
 use super::possible::Possible;
 use super::property::{Property, watched_by};
@@ -156,6 +157,16 @@ impl<'a> Inquiry<'a> {
         self.model.overflowing().next()?;
         self.refine(self.model.precision.with_more_values()?, budget);
         Some(())
+    }
+
+    /// Whether it keeps time for an instance that cannot reach the atoms. A timer that is set over and over with no
+    /// delay stops time for all, so a proof may then rest on that instance too.
+    pub fn has_clocks_beyond(&self, atoms: &[Atom]) -> bool {
+        if self.scope.clocks.is_empty() {
+            return false;
+        }
+        let upstream = upstream_of(&Possible::new(&self.model, self.impossible), [].into(), atoms);
+        self.scope.clocks.iter().any(|clock| !upstream.contains(&clock.instance(&self.model.machine)))
     }
 
     /// Those on whose values the answers so far rest.

@@ -32,7 +32,7 @@ pub struct Judgement {
     pub is_reused: bool,
     /// The formula and the fairness that a counterexample violates.
     pub(super) demand: Option<(String, Vec<String>)>,
-    /// For a proof: a digest of all that it rests on.
+    /// A digest of all that it rests on. Absent if any edit may change it.
     pub(super) footing: Option<u64>,
 }
 

@@ -8,31 +8,16 @@ use super::budget::{Budget, Decided, Undecided};
 use super::data::Precision;
 use super::effect::Fact;
 use super::follow::Itinerary;
+use super::formula::Atom;
 use super::inquiry::Inquiry;
 use super::model::Model;
 use super::real::{Goal, Performance, realize};
+use super::recall::{Recall, Recalled};
 use super::survey::{Method, Survey};
-use super::trace::{Step, Trace};
+use super::trace::{Route, Trace};
 use super::view::Scope;
 use super::witnesses::Witness;
 use super::workers::in_parallel;
-
-/// The beginning of a trace that the facts along it share.
-#[derive(Clone)]
-pub struct Route {
-    whole: Arc<Trace>,
-    length: usize,
-}
-
-impl Route {
-    pub fn steps(&self) -> &[Step] {
-        &self.whole.steps[..self.length]
-    }
-
-    pub fn trace(&self) -> Trace {
-        Trace { steps: self.steps().to_vec(), ..Trace::default() }
-    }
-}
 
 #[derive(Clone)]
 pub enum Evidence {
@@ -41,11 +26,32 @@ pub enum Evidence {
     Plain(Witness),
 }
 
+impl Evidence {
+    /// The model and the survey are those that the ledger was made from.
+    pub fn trace(&self, fact: Fact, model: &Model, survey: &Survey) -> Decided<Trace> {
+        let steps = match self {
+            Self::Route(route) => return Ok(route.trace()),
+            &Self::Plain(run) => survey.found.steps(run),
+        };
+        let attempt = realize(model, &Itinerary { steps, loop_start: None }, &Scope::default(), Goal::Fact(fact));
+        match attempt.performance {
+            Some(performance) if attempt.needs.is_none() => Ok(performance.trace),
+            _ => Err(Undecided::unreplayable()),
+        }
+    }
+}
+
+fn is_asked(fact: &Fact) -> bool {
+    !fact.is_runaway() && !matches!(fact, Fact::Cancelled(..))
+}
+
 /// What it does not list, the model without data rules out.
 #[derive(Default)]
 pub struct Ledger {
     entries: BTreeMap<Fact, Decided<Option<Evidence>>>,
     open: BTreeSet<Fact>,
+    /// They are ruled out with the help of a timer in an instance that cannot reach them.
+    far_fetched: BTreeSet<Fact>,
 }
 
 impl Ledger {
@@ -54,10 +60,13 @@ impl Ledger {
         survey: &Survey,
         impossible: &BTreeSet<Fact>,
         method: Method,
+        memory: &mut dyn Recall,
         budget: &Budget,
     ) -> Self {
-        let is_asked = |fact: &Fact| !fact.is_runaway() && !matches!(fact, Fact::Cancelled(..));
         let mut ledger = Self { open: survey.not_ruled_out().filter(is_asked).collect(), ..Self::default() };
+        for (&fact, answer) in &survey.recalled {
+            ledger.keep(fact, answer.clone());
+        }
         let is_plain = survey.found.plain_runs(model);
         for (&fact, &run) in &survey.found.facts {
             if is_plain(run) && !matches!(fact, Fact::Entered(_)) {
@@ -67,14 +76,20 @@ impl Ledger {
         let mut model = model.clone();
         let mut impossible = impossible.clone();
         let mut finer = ledger.replay(&model, survey, budget);
-        while let Some(precision) = finer {
+        for fact in ledger.open.clone() {
+            if let Some(answer) = memory.answer(fact, budget) {
+                ledger.keep(fact, answer);
+            }
+        }
+        while let Some(precision) = finer
+            && !ledger.open.is_empty()
+        {
             let refined = model.refined(model.flow.clone(), precision, budget);
             if refined.gap().is_some() {
                 break;
             }
             model = Arc::new(refined);
-            let survey = Survey::of_some(&model, false, method, Some(&ledger.open), &impossible, &budget.share(0.5));
-            finer = ledger.replay(&model, &survey, budget);
+            finer = ledger.replay(&model, &survey.again(&model, &ledger.open, &impossible, &budget.share(0.5)), budget);
             impossible
                 .extend(ledger.entries.iter().filter(|(_, entry)| matches!(entry, Ok(None))).map(|(fact, _)| fact));
         }
@@ -88,6 +103,20 @@ impl Ledger {
             Some(Err(reason)) => Err(reason.clone()),
             None => Ok(None),
         }
+    }
+
+    /// Whether its answer stands for as long as all that can reach the fact stays as it is.
+    pub fn lasts(&self, fact: Fact) -> bool {
+        is_asked(&fact) && !self.far_fetched.contains(&fact)
+    }
+
+    fn keep(&mut self, fact: Fact, answer: Recalled) {
+        let evidence = match answer {
+            Recalled::Never => None,
+            Recalled::Happens(route) => Some(Evidence::Route(route)),
+        };
+        self.open.remove(&fact);
+        self.entries.insert(fact, Ok(evidence));
     }
 
     fn settle(&mut self, fact: Fact, entry: Decided<Option<Evidence>>) {
@@ -165,6 +194,9 @@ impl Ledger {
                     (budget.check().and_then(|()| inquiry.run_to(Goal::Fact(fact), &budget)), inquiry)
                 });
                 for (fact, (answer, inquiry)) in batch.into_iter().zip(answers) {
+                    if matches!(answer, Ok(None)) && inquiry.has_clocks_beyond(&[Atom::Happened(fact)]) {
+                        self.far_fetched.insert(fact);
+                    }
                     match answer {
                         Ok(Some(performance)) => self.take_in(performance),
                         Err(reason) if reason == Undecided::outworked() => drop(inquiries.insert(fact, inquiry)),

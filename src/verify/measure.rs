@@ -1,6 +1,7 @@
 //! Answers the specs that ask for a number, by proving and refuting bounds until they meet.
 
 use super::budget::{Decided, Undecided};
+use super::claim::Claim;
 use super::formula::{Binary, Formula, Unary};
 use super::judgement::{Answer, Judgement, Verdict};
 use super::property::{Property, Statement, tests_in};
@@ -9,7 +10,7 @@ use super::spec::exceeds;
 use super::time::Rule;
 use super::trace::Trace;
 use super::trial::Trial;
-use crate::engine::{Datum, Time};
+use crate::engine::{Datum, Machine, Time};
 use crate::expr::Value;
 use crate::simulate::Run;
 use crate::text::Result;
@@ -28,7 +29,21 @@ fn unknown(Undecided(reason): Undecided) -> Judgement {
     Judgement::of(Verdict::Unknown(reason))
 }
 
+fn stays_within(variable: &str, bound: f64, machine: &Machine) -> Result<Property> {
+    let formula = exceeds(variable, bound, machine)?.under(Unary::Not).under(Unary::Always);
+    Property::named(&Statement::Formula(formula), &[], machine)
+}
+
 impl Trial<'_> {
+    /// What a run violates that comes up to the answer to a question.
+    pub fn bound_just_under(&self, answer: f64, question: &Claim, property: &Property) -> Option<Property> {
+        if let Claim::Most(variable) = question {
+            return stays_within(variable, answer.next_down(), &self.verifier.model.machine).ok();
+        }
+        let time = Time(((answer * SECOND as f64).round() as u64).checked_sub(1)?);
+        self.property(Statement::Rule(Rule { time, ..property.rule.clone()? })).ok()
+    }
+
     pub fn longest_time(&mut self, property: &Property) -> Judgement {
         let rule = property.rule.as_ref().expect("the question is a rule with no time");
         self.endless_wait(rule).transpose().unwrap_or_else(|| self.bisect(rule)).unwrap_or_else(unknown)
@@ -92,10 +107,7 @@ impl Trial<'_> {
     /// Fails for a variable that the project lacks.
     pub fn greatest_value(&mut self, variable: &str) -> Result<Judgement> {
         let machine = self.verifier.model.machine.clone();
-        let stays_within = |bound| {
-            let formula = exceeds(variable, bound, &machine)?.under(Unary::Not).under(Unary::Always);
-            Property::named(&Statement::Formula(formula), &[], &machine)
-        };
+        let stays_within = |bound| stays_within(variable, bound, &machine);
         let mut reached = f64::MIN;
         let mut best = None;
         let mut stride = 0.0;

@@ -221,6 +221,10 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<Name> {
+        let rest = self.rest();
+        if rest[..word_length(rest, true)].parse::<f64>().is_ok_and(f64::is_finite) {
+            return self.comparison_from_the_right();
+        }
         if self.take(&["settled"]) {
             return Ok(Name::Settled);
         }
@@ -236,16 +240,37 @@ impl<'a> Parser<'a> {
             self.close()?;
             return Ok(Name::Entered(instance, state));
         }
-        if self.take(&["payload"]) {
-            self.open_argument("payload")?;
-            let event = self.part(true)?;
-            self.close()?;
-            let field = if self.take(&["."]) { Some(self.part(false)?) } else { None };
-            let missing = "A payload must be compared with something, as in `payload(hit) > 5`.";
-            return self.comparison(Subject::Payload(event, field))?.ok_or_else(|| self.mistake(missing));
+        let subject = self.subject()?;
+        match (self.comparison(subject.clone())?, subject) {
+            (Some(comparison), _) => Ok(comparison),
+            (None, Subject::Variable(instance, name)) => Ok(Name::Active(instance, name)),
+            (None, _) => Err(self.mistake("A payload must be compared with something, as in `payload(hit) > 5`.")),
         }
-        let (instance, name) = self.state()?;
-        Ok(self.comparison(Subject::Variable(instance.clone(), name.clone()))?.unwrap_or(Name::Active(instance, name)))
+    }
+
+    fn subject(&mut self) -> Result<Subject> {
+        if !self.take(&["payload"]) {
+            return self.state().map(|(instance, name)| Subject::Variable(instance, name));
+        }
+        self.open_argument("payload")?;
+        let event = self.part(true)?;
+        self.close()?;
+        let field = if self.take(&["."]) { Some(self.part(false)?) } else { None };
+        Ok(Subject::Payload(event, field))
+    }
+
+    /// `0 < Bow.arrows` is `Bow.arrows > 0`.
+    fn comparison_from_the_right(&mut self) -> Result<Name> {
+        let other = self.operand()?;
+        let operator = match self.take_operator(&COMPARISONS) {
+            Some(Operator::Less) => Operator::Greater,
+            Some(Operator::AtMost) => Operator::AtLeast,
+            Some(Operator::Greater) => Operator::Less,
+            Some(Operator::AtLeast) => Operator::AtMost,
+            Some(symmetric) => symmetric,
+            None => return Err(self.mistake("A number must be compared with something, as in `0 < Bow.arrows`.")),
+        };
+        Ok(Name::Compare(Box::new(Comparison { subject: self.subject()?, operator, other })))
     }
 
     /// It takes nothing unless one follows.
@@ -370,6 +395,7 @@ mod tests {
             ("A.n=-1.5=>A.mood≠calm", r#"A.n == -1.5 -> A.mood != "calm""#),
             ("!payload(hit).force>=A.limit", "!(payload(hit).force >= A.limit)"),
             ("event(e) -> A.a || A.ok==true within 1,5 s", "event(e) -> A.a || A.ok == true within 1.5s"),
+            ("0<=A.n && -1.5>payload(hit) && 2==A.n", "A.n >= 0 && payload(hit) < -1.5 && A.n == 2"),
             ("event(e) at most once in 2s", "event(e) at most once in 2s"),
             ("A.a stays 500ms", "A.a stays at least 500ms"),
         ] {
@@ -395,7 +421,8 @@ mod tests {
             ("'A.b", "never closed", "'"),
             ("always A.b", "capital `G`", "always"),
             ("G(A.n + 1 > 2)", "no arithmetic", "+"),
-            ("0 < A.n", "Instance.state", "0"),
+            ("0 && A.b", "must be compared", "&"),
+            ("0 < A.n < 3", "with one thing", "<"),
             ("A.n > 1 > 0", "with one thing", ">"),
             ("A.n >", "value is missing", ""),
             ("A.n > 1,5", "point", "1"),

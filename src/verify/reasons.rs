@@ -34,7 +34,7 @@ impl Needs {
     }
 }
 
-fn datum_name(machine: &Machine, datum: Datum) -> String {
+pub fn datum_name(machine: &Machine, datum: Datum) -> String {
     match datum {
         Datum::Variable(index) if machine.variables[index].name.is_empty() => {
             format!("the data of {}", machine.instances[machine.variables[index].instance].name)

@@ -43,7 +43,7 @@ pub fn try_suspects(survey: &Survey, inquiry: &mut Inquiry, budget: &Budget) -> 
     let mut certain = Witnesses::default();
     let mut search = Search::new(&coarse.model, Keep::All, QUICK_WORK);
     search.is_certain = true;
-    search.run(&[], &mut certain, usize::MAX, budget);
+    search.run(&[], &mut certain, None, budget);
 
     let mut suspects = Vec::new();
     for (fact, run) in runs {

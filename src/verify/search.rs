@@ -1,11 +1,13 @@
 //! Breadth-first search for a run that shows each fact. It can store every state, or only those with something new.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foldhash::HashSet;
 
 use super::automaton::{Local, UNSTARTED};
 use super::budget::Budget;
+use super::effect::Fact;
 use super::model::{Model, OccasionId};
 use super::play::{Ending, Player, StepChoices};
 use super::witnesses::Witness;
@@ -40,10 +42,13 @@ pub struct Search<'a> {
     pub is_certain: bool,
     /// How many more turns it may play.
     work: usize,
+    /// The facts that it has yet to find, if it may end then.
+    wanted: Option<BTreeSet<Fact>>,
     is_whole: bool,
     nodes: Vec<Node>,
     stored: HashSet<Rc<[Local]>>,
-    pairs: HashSet<[(u32, Local); 2]>,
+    /// Two instances with their states, packed into one number since that is hashed fastest.
+    pairs: HashSet<u128>,
     /// The effects that have been seen.
     effects: IdVec<InstanceId, Vec<bool>>,
 }
@@ -57,6 +62,7 @@ impl<'a> Search<'a> {
             keep,
             is_certain: false,
             work,
+            wanted: None,
             is_whole: keep == Keep::All,
             nodes: vec![first],
             stored: HashSet::default(),
@@ -65,15 +71,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Searches on from the end of a run, or with none from the start, until there are `wanted` facts.
+    /// Searches on from the end of a run, or with none from the start, until it has found any `wanted` facts.
     /// Returns the number of settled states if it has seen them all.
     pub fn run(
         mut self,
         after: &[StepChoices],
         found: &mut Witnesses,
-        wanted: usize,
+        wanted: Option<BTreeSet<Fact>>,
         budget: &Budget,
     ) -> Option<usize> {
+        self.wanted = wanted;
         let mut player = Player::new(self.model);
         for (index, choices) in after.iter().enumerate() {
             let ending = player.replay(&self.nodes[index].locals, choices);
@@ -95,14 +102,14 @@ impl<'a> Search<'a> {
         while layer_start < self.nodes.len() {
             let mut layer_end = layer_start;
             while layer_end < self.nodes.len() {
-                if self.must_stop(layer_end, found, wanted, budget) {
+                if self.must_stop(layer_end, budget) {
                     return None;
                 }
                 self.expand_stimuli(layer_end, false, &mut player, found);
                 layer_end += 1;
             }
             for index in layer_start..layer_end {
-                if self.must_stop(index, found, wanted, budget) {
+                if self.must_stop(index, budget) {
                     return None;
                 }
                 self.expand_stimuli(index, true, &mut player, found);
@@ -112,8 +119,9 @@ impl<'a> Search<'a> {
         if self.is_whole { Some(self.nodes.len() - 1) } else { None }
     }
 
-    fn must_stop(&self, index: usize, found: &Witnesses, wanted: usize, budget: &Budget) -> bool {
-        self.work == 0 || found.facts.len() >= wanted || (index.is_multiple_of(64) && budget.check().is_err())
+    fn must_stop(&self, index: usize, budget: &Budget) -> bool {
+        let has_all = self.wanted.as_ref().is_some_and(BTreeSet::is_empty);
+        self.work == 0 || has_all || (index.is_multiple_of(64) && budget.check().is_err())
     }
 
     /// Either the game events, or all the others but idling.
@@ -168,8 +176,8 @@ impl<'a> Search<'a> {
                 continue;
             }
             for partner in partners {
-                let pair = [changed.min(partner), changed.max(partner)];
-                is_new |= self.pairs.insert(pair.map(|instance| (instance.index() as u32, after[instance])));
+                let packed = |instance: InstanceId| (instance.index() as u128) << 32 | u128::from(after[instance]);
+                is_new |= self.pairs.insert(packed(changed.min(partner)) << 64 | packed(changed.max(partner)));
             }
         }
         if is_new {
@@ -201,6 +209,9 @@ impl<'a> Search<'a> {
                 if !found.facts.contains_key(&fact) {
                     let run = *run.get_or_insert_with(|| self.run_through(parent, player, found));
                     found.facts.insert(fact, run);
+                    if let Some(wanted) = &mut self.wanted {
+                        wanted.remove(&fact);
+                    }
                 }
             }
         }

@@ -102,6 +102,15 @@ pub fn fair_events(machine: &Machine) -> BTreeSet<&str> {
     game_events.chain(timer_events).map(|event| machine.events.name(event)).collect()
 }
 
+/// The assumptions among the specs that count under the machine's mask, each with its name.
+pub fn assumed_rules<'a>(
+    specs: &'a [(String, Spec)],
+    machine: &Machine,
+) -> impl Iterator<Item = (&'a str, &'a Spec, Rule)> {
+    let counting = specs.iter().filter(|(_, spec)| spec.mask.is_none() || spec.mask == machine.mask);
+    counting.filter_map(|(name, spec)| Some((name.as_str(), spec, spec.assumed_rule(machine)?)))
+}
+
 impl Spec {
     pub fn of_formula(text: &str) -> Self {
         Self { claim: Claim::Formula(text.to_owned()), ..Self::default() }

@@ -9,6 +9,7 @@ use super::model::Model;
 use super::play::StepChoices;
 use super::possible::Possible;
 use super::property::Property;
+use super::recall::{Recall, Recalled};
 use super::refine::{Answer, Prover};
 use super::search::{Keep, Search, Witnesses};
 use super::view::Scope;
@@ -35,11 +36,14 @@ pub enum Method {
 
 pub struct Survey {
     method: Method,
-    is_of_all: bool,
     pub found: Witnesses,
     /// Those that some run might show, judged without regard to order.
     candidates: BTreeSet<Fact>,
     pub impossible: BTreeSet<Fact>,
+    /// Their answers are kept from before an edit. They are no longer among the candidates.
+    pub recalled: BTreeMap<Fact, Recalled>,
+    /// Those that had a run before an edit, which cannot have changed that.
+    cancellations: BTreeSet<Fact>,
     undecided: BTreeMap<Fact, Undecided>,
     overrun: Decided<()>,
     pub settled_states: Option<usize>,
@@ -104,40 +108,19 @@ impl Method {
 
 impl Survey {
     /// Its answers are about the model, which with a gap is less than the project.
-    pub fn new(model: &Model, has_gap: bool, method: Method, budget: &Budget) -> Self {
-        Self::of_some(model, has_gap, method, None, &BTreeSet::new(), budget)
-    }
-
-    /// With `wanted` facts, it decides those alone. The `impossible` ones are known from a coarser model.
-    pub fn of_some(
-        model: &Model,
-        has_gap: bool,
-        method: Method,
-        wanted: Option<&BTreeSet<Fact>>,
-        impossible: &BTreeSet<Fact>,
-        budget: &Budget,
-    ) -> Self {
-        let possible = Possible::new(model, impossible);
-        let mut survey = Self {
-            method,
-            is_of_all: wanted.is_none(),
-            found: Witnesses::default(),
-            candidates: wanted.map_or_else(|| possible.facts.clone(), |wanted| wanted & &possible.facts),
-            impossible: impossible.clone(),
-            undecided: BTreeMap::new(),
-            overrun: Ok(()),
-            settled_states: None,
-        };
-        if method == Method::Quickest {
-            survey.settled_states = survey.search(model, Keep::All, &[], budget);
-            if survey.settled_states.is_some() {
-                survey.impossible.extend(Vec::from_iter(survey.open()));
-                return survey;
-            }
-            survey.search(model, Keep::Novel, &[], budget);
-            survey.search(model, Keep::NovelPairs, &[], budget);
+    pub fn new(model: &Model, has_gap: bool, method: Method, memory: &mut dyn Recall, budget: &Budget) -> Self {
+        let mut possible = Possible::new(model, &BTreeSet::new());
+        let mut survey = Self::of_nothing_yet(method, possible.facts.clone(), BTreeSet::new());
+        if survey.has_seen_all(model, budget) {
+            return survey;
         }
-        if survey.found.overrun.is_none() && !has_gap && wanted.is_none() {
+        survey.search(model, Keep::Novel, &[], budget);
+        survey.recall(memory, budget);
+        survey.search(model, Keep::NovelPairs, &[], budget);
+        if !survey.impossible.is_empty() {
+            possible = Possible::new(model, &survey.impossible);
+        }
+        if survey.found.overrun.is_none() && !has_gap {
             let half = budget.share(0.5);
             let fit = model.require_fit_for_views(budget);
             match fit.and_then(|()| method.prover(&possible, &half, budget.bytes, Scope::default()).overrun()) {
@@ -149,6 +132,59 @@ impl Survey {
         survey
     }
 
+    /// Decides the `wanted` facts alone, on a finer model than this survey's. The `impossible` ones are known.
+    pub fn again(&self, model: &Model, wanted: &BTreeSet<Fact>, impossible: &BTreeSet<Fact>, budget: &Budget) -> Self {
+        let possible = Possible::new(model, impossible);
+        let mut survey = Self::of_nothing_yet(self.method, wanted & &possible.facts, impossible.clone());
+        // Data seldom makes the states fewer, so a search that could not see them all is not made again.
+        if self.settled_states.is_some() && survey.has_seen_all(model, budget) {
+            return survey;
+        }
+        survey.search(model, Keep::Novel, &[], budget);
+        survey.prove(model, possible, budget);
+        survey
+    }
+
+    fn of_nothing_yet(method: Method, candidates: BTreeSet<Fact>, impossible: BTreeSet<Fact>) -> Self {
+        Self {
+            method,
+            found: Witnesses::default(),
+            candidates,
+            impossible,
+            recalled: BTreeMap::new(),
+            cancellations: BTreeSet::new(),
+            undecided: BTreeMap::new(),
+            overrun: Ok(()),
+            settled_states: None,
+        }
+    }
+
+    /// If a plain search sees every state, all is decided.
+    fn has_seen_all(&mut self, model: &Model, budget: &Budget) -> bool {
+        if self.method == Method::Quickest {
+            self.settled_states = Search::new(model, Keep::All, QUICK_WORK).run(&[], &mut self.found, None, budget);
+        }
+        if self.settled_states.is_some() {
+            self.impossible.extend(Vec::from_iter(self.open()));
+        }
+        self.settled_states.is_some()
+    }
+
+    fn recall(&mut self, memory: &mut dyn Recall, budget: &Budget) {
+        for fact in Vec::from_iter(self.open()) {
+            if memory.rules_out(fact) {
+                self.impossible.insert(fact);
+            } else if matches!(fact, Fact::Cancelled(..)) && memory.had_run_with(fact) {
+                // Nobody asks for its run, but only whether it is ruled out.
+                self.candidates.remove(&fact);
+                self.cancellations.insert(fact);
+            } else if let Some(answer) = memory.answer(fact, budget) {
+                self.candidates.remove(&fact);
+                self.recalled.insert(fact, answer);
+            }
+        }
+    }
+
     fn is_open(&self, fact: &Fact) -> bool {
         !(self.found.facts.contains_key(fact) || self.impossible.contains(fact) || self.undecided.contains_key(fact))
     }
@@ -157,13 +193,12 @@ impl Survey {
         self.candidates.iter().copied().filter(|fact| self.is_open(fact))
     }
 
-    fn search(&mut self, model: &Model, keep: Keep, after: &[StepChoices], budget: &Budget) -> Option<usize> {
-        if !self.is_of_all && self.open().next().is_none() {
-            return None;
+    /// It ends once no fact is open.
+    fn search(&mut self, model: &Model, keep: Keep, after: &[StepChoices], budget: &Budget) {
+        let wanted = BTreeSet::from_iter(self.open());
+        if self.method == Method::Quickest && !wanted.is_empty() {
+            Search::new(model, keep, QUICK_WORK).run(after, &mut self.found, Some(wanted), budget);
         }
-        let may_stop_early = self.is_of_all && keep != Keep::All;
-        let wanted = if may_stop_early { self.found.facts.len() + self.open().count() } else { usize::MAX };
-        Search::new(model, keep, QUICK_WORK).run(after, &mut self.found, wanted, budget)
     }
 
     /// Each round gives each open question more work than the last, so that the hard ones do not starve the easy.
@@ -225,9 +260,7 @@ impl Survey {
     fn take_in(&mut self, model: &Model, fact: Fact, answer: Decided<Option<Vec<StepChoices>>>, budget: &Budget) {
         match answer {
             Ok(Some(steps)) => {
-                if self.method == Method::Quickest {
-                    self.search(model, Keep::Novel, &steps, budget);
-                }
+                self.search(model, Keep::Novel, &steps, budget);
                 if !self.found.facts.contains_key(&fact)
                     && let Some(run) = self.found.add(steps)
                 {
@@ -258,6 +291,10 @@ impl Survey {
             return Err(reason.clone());
         }
         Ok(None)
+    }
+
+    pub fn has_run_with(&self, fact: Fact) -> bool {
+        self.found.facts.contains_key(&fact) || self.cancellations.contains(&fact)
     }
 
     pub fn overrun(&self) -> Decided<Option<Witness>> {

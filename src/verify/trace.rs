@@ -1,6 +1,7 @@
 //! A run as a designer reads it and as the debugger replays it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::engine::{Assumption, Time};
 use crate::simulate::{Cue, Scenario};
@@ -220,5 +221,22 @@ impl Step {
             notes.push(format!("so {}", list(&self.results)));
         }
         notes
+    }
+}
+
+/// The beginning of a trace that the facts along it share.
+#[derive(Clone)]
+pub struct Route {
+    pub(super) whole: Arc<Trace>,
+    pub(super) length: usize,
+}
+
+impl Route {
+    pub fn steps(&self) -> &[Step] {
+        &self.whole.steps[..self.length]
+    }
+
+    pub fn trace(&self) -> Trace {
+        Trace { steps: self.steps().to_vec(), ..Trace::default() }
     }
 }

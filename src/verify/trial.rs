@@ -7,7 +7,7 @@ use super::inquiry::Inquiry;
 use super::judgement::{Judgement, Parameters, Verdict};
 use super::property::{Property, Statement};
 use super::real::told;
-use super::spec::Spec;
+use super::spec::{Spec, assumed_rules};
 use super::time::Rule;
 use super::trace::Trace;
 use crate::engine::{Code, EventId};
@@ -28,11 +28,9 @@ impl<'a> Trial<'a> {
         let fair = Property::fair_among(&spec.fair, machine);
         let mut trial =
             Self { verifier, inquiry: verifier.inquiry(), assumed: Vec::new(), assumptions: Vec::new(), fair, budget };
-        for (name, other) in specs.iter().filter(|(_, other)| other.mask.is_none() || other.mask == spec.mask) {
-            if let Some(rule) = other.assumed_rule(machine) {
-                trial.assumed.push(rule);
-                trial.assumptions.push((name, other.words()));
-            }
+        for (name, assumption, rule) in assumed_rules(specs, machine) {
+            trial.assumed.push(rule);
+            trial.assumptions.push((name, assumption.words()));
         }
         trial
     }

@@ -7,10 +7,11 @@ use super::budget::{Budget, Decided, Undecided};
 use super::claim::Claim;
 use super::effect::Fact;
 use super::formula::{Atom, Formula, Name};
-use super::influence::upstream_of;
+use super::influence::{footing_of, upstream_of};
 use super::judgement::{Judgement, Verdict};
 use super::possible::Possible;
 use super::property::{Property, Statement};
+use super::real::told_again;
 use super::spec::Spec;
 use super::time::RuleKind;
 use super::trial::Trial;
@@ -26,6 +27,12 @@ pub struct Given<'a> {
     pub earlier: Option<&'a Judgement>,
 }
 
+impl<'a> Given<'a> {
+    pub fn specs(specs: &'a [(String, Spec)]) -> Self {
+        Self { specs, earlier: None }
+    }
+}
+
 impl Verifier {
     /// Fails for a spec that cannot be read, or that has a name which the project lacks.
     pub fn judge(&self, spec: &Spec, given: Given, budget: &Budget) -> Result<Judgement> {
@@ -38,9 +45,9 @@ impl Verifier {
         let footing = self.footing(&possible, &property, &trial);
         if let Some(earlier) = given.earlier
             && earlier.footing == Some(footing)
-            && self.covers_every_run(&property).is_ok()
+            && let Some(judgement) = self.kept(earlier, spec, &property, &trial)
         {
-            return Ok(Judgement { is_reused: true, ..earlier.clone() });
+            return Ok(judgement);
         }
         let mut judgement = match &spec.claim {
             Claim::Assume(..) => Judgement::of(Verdict::Assumed),
@@ -49,7 +56,10 @@ impl Verifier {
             Claim::CanReach(_) => decide(&mut trial, &property, true),
             _ => decide(&mut trial, &property, false),
         };
-        let is_local = trial.inquiry.is_proof_local && !property.formula.has_next();
+        let rests_on_proof = judgement.trace.is_none() || spec.claim.is_question();
+        let is_local = trial.inquiry.is_proof_local
+            && !property.formula.has_next()
+            && !trial.inquiry.has_clocks_beyond(&property.atoms_with(&trial.assumed));
         trial.note_what_it_rests_on(&mut judgement);
         judgement.formula = match &spec.claim {
             Claim::Formula(text) => text.clone(),
@@ -67,7 +77,8 @@ impl Verifier {
                 judgement.warn(warning);
             }
         }
-        if is_proof && is_local && judgement.warnings.is_empty() && !spec.claim.is_question() {
+        let is_decided = matches!(judgement.verdict, Verdict::Holds | Verdict::Violated);
+        if is_decided && (is_local || !rests_on_proof) && judgement.warnings.is_empty() {
             judgement.footing = Some(footing);
         }
         if judgement.verdict == Verdict::Violated && judgement.trace.is_some() {
@@ -80,11 +91,28 @@ impl Verifier {
     /// Stays the same through any edit that cannot reach what the property and the assumptions are about.
     fn footing(&self, possible: &Possible, property: &Property, trial: &Trial) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for instance in upstream_of(possible, [].into(), &property.atoms_with(&trial.assumed)) {
-            self.versions[instance].hash(&mut hasher);
-        }
-        (self.model.machine.max_deliveries, &trial.assumptions).hash(&mut hasher);
+        let upstream = upstream_of(possible, [].into(), &property.atoms_with(&trial.assumed));
+        (footing_of(&self.model.machine, &self.versions, &upstream), &trial.assumptions).hash(&mut hasher);
         hasher.finish()
+    }
+
+    /// A judgement with the same footing, if its proof still covers every run and the engine still repeats its trace.
+    fn kept(&self, earlier: &Judgement, spec: &Spec, property: &Property, trial: &Trial) -> Option<Judgement> {
+        let mut judgement = Judgement { is_reused: true, ..earlier.clone() };
+        if earlier.trace.is_none() || earlier.answer.is_some() {
+            self.covers_every_run(property).ok()?;
+        }
+        if let Some(old) = &earlier.trace {
+            let beaten = match &earlier.answer {
+                Some(answer) => Some(trial.bound_just_under(answer.number?, &spec.claim, property)?),
+                None => None,
+            };
+            let violated = beaten.as_ref().unwrap_or(property);
+            let mut trace = told_again(&self.model.machine, old.clone(), violated, &trial.assumed)?;
+            trace.ending.take_if(|_| old.ending.is_none());
+            judgement.trace = Some(trace);
+        }
+        Some(judgement)
     }
 
     /// A warning, if the atom is always false.

@@ -1,28 +1,27 @@
 //! One project under one mask: its model, and all that is decided of it with no spec.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::budget::{Budget, Decided, Undecided};
 use super::effect::Fact;
 use super::findings::Finding;
-use super::follow::Itinerary;
 use super::groundwork::Groundwork;
+use super::influence::{Versions, versions_of};
 use super::inquiry::Inquiry;
-use super::ledger::{Evidence, Ledger, Route};
+use super::ledger::{Evidence, Ledger};
+use super::memory::{Earlier, Memory};
 use super::model::Model;
 use super::possible::Possible;
 use super::property::Property;
-use super::real::{Goal, realize};
+use super::recall::{NoMemory, Recall};
 use super::survey::Method;
-use super::trace::Trace;
+use super::trace::{Route, Trace};
 use super::view::Scope;
 use crate::engine::{Machine, StateId};
-use crate::module::versioned;
-use crate::project::{InstanceId, Linked, Program};
-use crate::text::{IdVec, list};
+use crate::project::{InstanceId, Program};
+use crate::text::list;
 
 /// A run that enters a state, or `None` if it is unreachable.
 pub type Reach = Decided<Option<Route>>;
@@ -37,8 +36,7 @@ pub struct Verifier {
     secretive: BTreeSet<InstanceId>,
     /// Specs have no need of it.
     ledger: OnceLock<Ledger>,
-    /// A digest of each instance.
-    pub(super) versions: IdVec<InstanceId, u64>,
+    pub(super) versions: Versions,
     /// On the model and the survey. What follows from them shares their budget.
     time_spent: Duration,
 }
@@ -62,38 +60,59 @@ pub(super) fn hidden_sends(program: &Program, machine: &Machine) -> (BTreeSet<In
     (&undeclared | &skipping, reason)
 }
 
-fn version_of(linked: &Linked) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for (path, blob) in versioned(&linked.module.files) {
-        (path, blob.fingerprint()).hash(&mut hasher);
-    }
-    (&linked.name, &linked.values, &linked.notices, format!("{:?}", (&linked.ports, &linked.silenced)))
-        .hash(&mut hasher);
-    hasher.finish()
-}
-
 impl Verifier {
     pub fn new(program: &Program, machine: Arc<Machine>, budget: &Budget) -> Self {
-        Self::by(Method::Quickest, program, machine, budget)
+        Self::by(Method::Quickest, program, machine, None, budget)
     }
 
-    pub(super) fn by(method: Method, program: &Program, machine: Arc<Machine>, budget: &Budget) -> Self {
+    /// It keeps those of the `earlier` verifier's answers that the edits since cannot have changed.
+    pub(super) fn by(
+        method: Method,
+        program: &Program,
+        machine: Arc<Machine>,
+        earlier: Option<&Self>,
+        budget: &Budget,
+    ) -> Self {
         let (secretive, hidden) = hidden_sends(program, &machine);
         let model = Arc::new(Model::new(machine, budget));
         let gap = hidden.or_else(|| budget.check().err()).or_else(|| model.gap());
-        let ground = Groundwork::new(model, gap.is_some(), method, budget);
-        let versions = program.instances.iter().map(version_of).collect();
-        let time_spent = budget.time_spent();
-        Self {
+        let versions = versions_of(program);
+        let earlier = if gap.is_none() { earlier.and_then(Self::as_earlier) } else { None };
+        let has_memory = earlier.is_some();
+        let mut memory: Box<dyn Recall> = match earlier {
+            Some(earlier) => Box::new(Memory::new(earlier, &model, &versions)),
+            None => Box::new(NoMemory),
+        };
+        let ground = Groundwork::new(model.clone(), gap.is_some(), method, &mut *memory, budget);
+        let verifier = Self {
             model: ground.model.clone(),
             ground,
             method,
             gap,
             secretive,
             ledger: OnceLock::new(),
-            versions,
-            time_spent,
+            versions: versions.clone(),
+            time_spent: budget.time_spent(),
+        };
+        if has_memory {
+            verifier.ledger(&mut *memory, budget);
         }
+        verifier
+    }
+
+    fn as_earlier(&self) -> Option<Earlier<'_>> {
+        if self.has_suspects() || self.gap.is_some() {
+            return None;
+        }
+        Some(Earlier { ground: &self.ground, ledger: self.ledger.get()?, versions: &self.versions })
+    }
+
+    /// The first call decides all that can be asked, within its budget.
+    fn ledger(&self, memory: &mut dyn Recall, budget: &Budget) -> &Ledger {
+        self.ledger.get_or_init(|| {
+            let Groundwork { survey, impossible, .. } = &self.ground;
+            Ledger::new(&self.model, survey, impossible, self.method, memory, &self.what_is_left_of(budget))
+        })
     }
 
     pub(super) fn possible(&self) -> Possible<'_> {
@@ -133,18 +152,9 @@ impl Verifier {
         self.ground.covers_every_run(property)
     }
 
-    /// `None` if it never happens. The first call decides all that can be asked, within its budget.
+    /// `None` if it never happens.
     pub(super) fn evidence(&self, fact: Fact, budget: &Budget) -> Decided<Option<&Evidence>> {
-        let make = || {
-            Ledger::new(
-                &self.model,
-                &self.ground.survey,
-                &self.ground.impossible,
-                self.method,
-                &self.what_is_left_of(budget),
-            )
-        };
-        let evidence = self.ledger.get_or_init(make).get(fact)?;
+        let evidence = self.ledger(&mut NoMemory, budget).get(fact)?;
         if evidence.is_none() && self.gap.is_some() && !self.is_beyond_its_instance(fact) {
             self.require_no_gap()?;
         }
@@ -167,16 +177,7 @@ impl Verifier {
 
     /// A real run in which it happens.
     pub(super) fn trace_to(&self, fact: Fact, budget: &Budget) -> Decided<Option<Trace>> {
-        Ok(match self.evidence(fact, budget)? {
-            None => None,
-            Some(Evidence::Route(route)) => Some(route.trace()),
-            Some(&Evidence::Plain(run)) => {
-                let itinerary = Itinerary { steps: self.ground.survey.found.steps(run), loop_start: None };
-                let attempt = realize(&self.model, &itinerary, &Scope::default(), Goal::Fact(fact));
-                let real = attempt.performance.into_iter().find(|_| attempt.needs.is_none());
-                Some(real.ok_or_else(Undecided::unreplayable)?.trace)
-            }
-        })
+        self.evidence(fact, budget)?.map(|evidence| evidence.trace(fact, &self.model, &self.ground.survey)).transpose()
     }
 
     pub fn reachability(&self, budget: &Budget) -> BTreeMap<StateId, Reach> {

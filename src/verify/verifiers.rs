@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::survey::Method;
 use super::{Budget, Finding, Verifier};
 use crate::check::check;
 use crate::module::Game;
@@ -16,11 +17,20 @@ pub struct Verifiers {
     project: Arc<Project>,
     game: Game,
     by_mask: BTreeMap<Option<String>, Arc<Verifier>>,
+    /// The last for each mask from before an edit, until the next is made.
+    earlier: BTreeMap<Option<String>, Arc<Verifier>>,
 }
 
 impl Verifiers {
     pub fn new(project: Arc<Project>, game: Game) -> Self {
-        Self { project, game, by_mask: BTreeMap::new() }
+        Self { project, game, by_mask: BTreeMap::new(), earlier: BTreeMap::new() }
+    }
+
+    /// They then work again only on what the edits since the `old` ones can affect.
+    pub fn after(mut self, old: Self) -> Self {
+        self.earlier = old.earlier;
+        self.earlier.extend(old.by_mask);
+        self
     }
 
     /// For a caller that has made the one with no mask.
@@ -54,7 +64,9 @@ impl Verifiers {
         }
         let program = link_masked(&self.project, &self.game, mask.as_deref());
         let machine = machine_of(&program, &check(&program)).map_err(|(_, error)| error)?;
-        let verifier = Arc::new(Verifier::new(&program, Arc::new(machine), &budget.renewed()));
+        let earlier = self.earlier.remove(mask);
+        let verifier = Verifier::by(Method::Quickest, &program, machine.into(), earlier.as_deref(), &budget.renewed());
+        let verifier = Arc::new(verifier);
         self.by_mask.insert(mask.clone(), verifier.clone());
         Ok(verifier)
     }

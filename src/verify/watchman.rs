@@ -2,7 +2,7 @@
 
 use super::formula::Sight;
 use super::real::has_happened;
-use super::spec::Spec;
+use super::spec::{Spec, assumed_rules};
 use super::time::Rule;
 use crate::engine::{Machine, Time};
 use crate::simulate::Run;
@@ -25,16 +25,9 @@ impl Watchman {
     /// The assumptions among the specs count.
     pub fn new(specs: &[(String, Spec)], machine: &Machine) -> Self {
         let mut watched = Vec::new();
-        for (name, spec) in specs.iter().filter(|(_, spec)| spec.mask.is_none() || spec.mask == machine.mask) {
-            if let Some(rule) = spec.assumed_rule(machine) {
-                watched.push(Watched {
-                    name: name.clone(),
-                    rule,
-                    was_true: false,
-                    since: None,
-                    longest: Default::default(),
-                });
-            }
+        for (name, _, rule) in assumed_rules(specs, machine) {
+            let name = name.to_owned();
+            watched.push(Watched { name, rule, was_true: false, since: None, longest: Default::default() });
         }
         Self { watched }
     }

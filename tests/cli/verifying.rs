@@ -217,6 +217,24 @@ fn promela_is_exported_with_the_saved_specs() {
     assert!(spin.status.success() && sandbox.path("out/pan.c").exists());
 }
 
+#[test]
+fn promela_says_how_much_of_the_data_it_carries() {
+    for (kind, step, words) in [
+        (r#"scai:type="0..100""#, "if (n &lt; 100) n++", "/* Data is carried. */"),
+        ("", "n++", "only the first 32 values of `Count.n`"),
+    ] {
+        let sandbox = Sandbox::new();
+        let states = format!(
+            r#"<datamodel><data id="n" {kind} expr="0"/></datamodel><state id="few">
+            <transition event="go" cond="n == 90" target="many"/>
+            <transition event="go"><script>{step}</script></transition></state><state id="many"/>"#
+        );
+        sandbox.write("Count.scxml", chart(&states));
+        sandbox.ok("import Count.scxml --game-event go; new p; add p Count; export p --profile promela --out out");
+        assert!(sandbox.read("out/p.pml").contains(words), "{words}");
+    }
+}
+
 fn bow() -> Sandbox {
     let sandbox = Sandbox::new();
     let states = r#"<datamodel><data id="arrows" scai:type="0..3" expr="3"/></datamodel>
@@ -234,7 +252,7 @@ fn each_sentence_on_data_and_time_has_its_flags_and_follows_renames() {
     let sandbox = bow();
     for line in [
         "a --assume-after Bow.aiming --comes loose --within 1s",
-        "b --whenever Bow.aiming --then Bow.ready --within 3s",
+        "b --whenever Bow.aiming --eventually Bow.ready --within 3s",
         "c --that 'event(loose)' --at-most-once-in 2s",
         "d --that Bow.resting --stays 2s",
         "e --once-stopped 'event(draw)' --eventually Bow.ready",
@@ -251,6 +269,9 @@ fn each_sentence_on_data_and_time_has_its_flags_and_follows_renames() {
     assert_eq!([&specs[6]["number"], &specs[7]["number"]], [3.0, 3.0]);
     assert_eq!([&specs[1]["assumes"], &specs[2]["assumes"]], [&json!(["a"]), &json!([])]);
     assert!(sandbox.ok("test p").ends_with("7 specs held, 0 failed, 0 unknown\n"));
+    sandbox.ok("spec p j --whenever Arc.aiming --then Arc.ready --within 3s");
+    assert_eq!(sandbox.read("projects/p/specs/j.ron"), sandbox.read("projects/p/specs/b.ron"));
+    sandbox.refused("spec p i --never 'Arc.shafts.left > 0'", 2, "no field `left`");
     sandbox.refused("spec p i --that Arc.ready --stays 2", 2, "length of time");
     sandbox.refused("spec p i --assume-after Arc.ready --comes rested --within 1s", 2, "does not come from the game");
 }
@@ -267,6 +288,10 @@ fn a_saved_counterexample_has_real_waits_and_fails_until_the_fault_is_mended() {
     assert_eq!(failing(), 2);
     let path = "projects/p/instances/Bow/Bow.scxml";
     sandbox.write(path, sandbox.read(path).replace("2s", "3s"));
+    assert_eq!(failing(), 1);
+    sandbox.ok("spec p prompt --assume-after Bow.aiming --comes loose --within 1s");
+    assert_eq!(failing(), 0);
+    sandbox.ok("spec p prompt --delete");
     assert_eq!(failing(), 1);
     sandbox.ok("chart Bow --in p add-transition aiming ready --after 5s");
     assert_eq!(failing(), 0);

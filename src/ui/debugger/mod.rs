@@ -25,8 +25,10 @@ use super::view::{Checked, View};
 use super::widgets;
 use crate::analysis::{Analysed, Job, Latest, Wake};
 use crate::project::InstanceId;
-use crate::simulate::{Cue, Moment, Names, Run, Scenario, Session, Stride};
+use crate::simulate::{Cue, Examiner, Moment, Names, Run, Scenario, Session, Stride};
 use crate::text::Result;
+use crate::verify::{check_demands, renamed_cue};
+use crate::workspace::{Workspace, specs};
 
 pub struct Debugger {
     session: Session,
@@ -35,7 +37,7 @@ pub struct Debugger {
     revision: u64,
     /// A run that is to take this one's place, once its mask is on.
     opening: Option<Scenario>,
-    replay: Latest<Replay, (Run, Names)>,
+    replay: Latest<Replay, (Run, Names, Examiner)>,
     player: transport::Player,
     picture: Picture,
     shows_scenarios: bool,
@@ -105,7 +107,7 @@ impl Debugger {
     }
 
     /// Makes the run that is being opened, or else this one again after an edit, in a job.
-    pub fn follow(&mut self, wake: &impl Wake, settled: &Analysed) -> Result<()> {
+    pub fn follow(&mut self, wake: &impl Wake, workspace: &Workspace, settled: &Analysed) -> Result<()> {
         let checked = &settled.checked;
         self.opening.take_if(|scenario| scenario.mask != checked.mask || checked.machine().is_err());
         let is_opening = self.opening.is_some();
@@ -122,13 +124,22 @@ impl Debugger {
         };
         let start = || {
             let names = Names::of(&checked.program);
-            let cues = if is_opening { cues.clone() } else { self.session.cues_after_edit(&names) };
-            Job::start(wake.clone(), move |_| Ok((Run::new(machine, cues), names)))
+            let renaming = self.session.renaming_to(&names);
+            let renamed = |cue: &Cue| if is_opening { cue.clone() } else { renamed_cue(cue, &renaming) };
+            let cues = cues.iter().map(renamed).collect();
+            let specs = specs::readable(workspace, &checked.name);
+            let examiner: Examiner = Arc::new(move |run| check_demands(run, &specs));
+            Job::start(wake.clone(), move |_| {
+                let mut run = Run::new(machine, cues);
+                examiner(&mut run);
+                Ok((run, names, examiner))
+            })
         };
         let replay = Replay { revision: settled.revision, cues: cues.clone(), is_opening };
         let Some(result) = self.replay.advance(replay, start) else { return Ok(()) };
         self.opening = None;
-        let (run, names) = result?;
+        let (run, names, examiner) = result?;
+        self.session.examiner = examiner;
         self.replay.cancel();
         self.session.take_run(run, names);
         self.checked = checked.clone();

@@ -126,7 +126,7 @@ fn verdict_banner(ui: &mut Ui, view: View, entry: &Entry, out: &mut Outbox) {
                     );
                 }
                 if judgement.is_reused {
-                    hint(ui, "The last edit cannot have changed this proof.");
+                    hint(ui, "The last edit cannot have changed this verdict.");
                 }
                 for warning in judgement.conditions().iter().chain(&judgement.warnings) {
                     message(ui, warning, colour);

@@ -20,6 +20,7 @@ fn a_spec_is_made_from_menus_and_its_counterexample_is_replayed_and_saved() {
     window.click("Save as a scenario");
     assert!(window.read("projects/squirrel/scenarios/never bolts counterexample.ron").contains("Assume("));
     window.click("Replay in the debugger");
+    assert!(window.shows("The run should meet"));
     window.click("threat_changed from the game");
     assert!(window.shows("Assumed: isHighThreat() is true"));
     window.click("Compose");

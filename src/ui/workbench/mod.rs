@@ -241,7 +241,7 @@ impl Workbench {
         {
             debugger.load(scenario);
         }
-        debugger.follow(wake, settled)
+        debugger.follow(wake, self.state.editor.workspace(), settled)
     }
 
     /// Works out again what depends on the workspace or the tab, and lets go of what is gone.

@@ -102,7 +102,7 @@ impl Dataflow {
     }
 }
 
-fn declared_type(machine: &Machine, datum: Datum) -> Option<Type> {
+pub fn declared_type(machine: &Machine, datum: Datum) -> Option<Type> {
     let event = match datum {
         Datum::Variable(variable) => return machine.variables[variable].kind.clone(),
         Datum::Parameter(_) => return None,

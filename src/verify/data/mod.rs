@@ -6,7 +6,7 @@ mod precision;
 mod shape;
 mod signals;
 
-pub use dataflow::Dataflow;
+pub use dataflow::{Dataflow, declared_type};
 pub use precision::{Keeper, Precision};
 pub use shape::{Shape, example_of};
 pub use signals::Signals;

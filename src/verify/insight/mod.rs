@@ -31,7 +31,7 @@ impl Verifier {
         let mut suggestions = Vec::new();
         for (done, (name, spec)) in guesses.iter().cloned().enumerate() {
             let share = budget.part((3.0 / (guesses.len() - done) as f64).min(1.0));
-            let Ok(judgement) = self.judge(&spec, Given { specs, earlier: None }, &share) else { continue };
+            let Ok(judgement) = self.judge(&spec, Given::specs(specs), &share) else { continue };
             if matches!(judgement.verdict, Verdict::Holds | Verdict::Violated) && judgement.warnings.is_empty() {
                 suggestions.push(Suggestion { name, spec, judgement });
             }

@@ -9,6 +9,7 @@ use crate::verify::effect::Fact;
 use crate::verify::formula::{Atom, Sight};
 use crate::verify::property::{Property, watched_by};
 use crate::verify::reading::read_statement;
+use crate::verify::spec::{Spec, assumed_rules};
 use crate::verify::time::Rule;
 use crate::verify::word::Word;
 
@@ -141,11 +142,11 @@ pub fn has_happened(moment: &Moment, fact: Fact) -> bool {
     }
 }
 
-/// Adds a failure for each `Meets` that the run does not.
-pub fn check_demands(run: &mut Run) {
+/// Adds a failure for each `Meets` that the run does not. A run that breaks an assumption among the specs meets all.
+pub fn check_demands(run: &mut Run, specs: &[(String, Spec)]) {
     for index in 0..run.cues.len() {
         let Cue::Meets(formula, fair) = &run.cues[index] else { continue };
-        let message = match is_violated(run, formula, fair) {
+        let message = match is_violated(run, formula, fair, specs) {
             Ok(false) => continue,
             Ok(true) => format!("The run should meet `{formula}`, and violates it."),
             Err(error) => error.message,
@@ -154,9 +155,10 @@ pub fn check_demands(run: &mut Run) {
     }
 }
 
-fn is_violated(run: &Run, formula: &str, fair: &[String]) -> Result<bool> {
+fn is_violated(run: &Run, formula: &str, fair: &[String], specs: &[(String, Spec)]) -> Result<bool> {
     let machine = &run.machine;
     let property = Property::named(&read_statement(formula, machine)?, fair, machine)?;
-    let flow = Dataflow::new(machine, &watched_by(&property.atoms_with(&[])));
-    Ok(Looks::of(run, &flow).violate(&property))
+    let assumed = Vec::from_iter(assumed_rules(specs, machine).map(|(_, _, rule)| rule));
+    let looks = Looks::of(run, &Dataflow::new(machine, &watched_by(&property.atoms_with(&assumed))));
+    Ok(looks.violate(&property) && assumed.iter().all(|rule| looks.breach_of(rule).is_none()))
 }

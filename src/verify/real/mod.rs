@@ -2,6 +2,7 @@
 //! must keep track of to tell why there is none.
 
 mod actor;
+mod again;
 mod answers;
 mod looks;
 mod looping;
@@ -11,9 +12,10 @@ mod story;
 
 use std::collections::BTreeSet;
 
+pub use again::{replayed, shows};
 pub use looks::{Looks, check_demands, has_happened};
 pub use performer::Performance;
-pub use story::told;
+pub use story::{told, told_again};
 
 use super::data::Precision;
 use super::effect::Fact;

@@ -1,16 +1,19 @@
 //! Cuts a counterexample down to what matters, and notes what each step does to the things that the spec names.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::again::{note_timers, replayed, simulated_steps};
 use super::looks::Looks;
-use crate::engine::{Datum, Time};
+use crate::engine::{Datum, Machine, Time};
 use crate::project::InstanceId;
-use crate::simulate::{Cause, Moment, Run};
+use crate::simulate::{Moment, Run};
 use crate::text::{list, quoted_list};
 use crate::verify::budget::Budget;
+use crate::verify::data::Dataflow;
 use crate::verify::formula::Atom;
 use crate::verify::model::Model;
-use crate::verify::property::{Property, tests_in};
+use crate::verify::property::{Property, tests_in, watched_by};
 use crate::verify::time::{Rule, RuleKind};
 use crate::verify::trace::Trace;
 
@@ -18,7 +21,8 @@ use crate::verify::trace::Trace;
 const LONGEST: usize = 120;
 
 struct Teller<'a> {
-    model: &'a Model,
+    machine: &'a Arc<Machine>,
+    flow: &'a Dataflow,
     property: &'a Property,
     assumed: &'a [Rule],
     atoms: Vec<Atom>,
@@ -27,7 +31,7 @@ struct Teller<'a> {
 }
 
 pub fn told(model: &Model, mut trace: Trace, property: &Property, assumed: &[Rule], budget: &Budget) -> Trace {
-    let mut teller = Teller { model, property, assumed, atoms: property.atoms_with(&[]), failures: 0 };
+    let mut teller = Teller::new(&model.machine, &model.flow, property, assumed);
     teller.failures = teller.run(&trace).failures.len();
     if trace.steps.len() <= LONGEST {
         while let Some(shorter) = teller.shorter(&trace, budget) {
@@ -37,6 +41,18 @@ pub fn told(model: &Model, mut trace: Trace, property: &Property, assumed: &[Rul
     }
     teller.annotate(&mut trace);
     trace
+}
+
+/// One from before an edit, if it is still a counterexample.
+pub fn told_again(machine: &Arc<Machine>, trace: Trace, property: &Property, assumed: &[Rule]) -> Option<Trace> {
+    let flow = Dataflow::new(machine, &watched_by(&property.atoms_with(assumed)));
+    let (mut trace, run) = replayed(machine, trace)?;
+    let teller = Teller { failures: run.failures.len(), ..Teller::new(machine, &flow, property, assumed) };
+    if !teller.is_counterexample(&trace) {
+        return None;
+    }
+    teller.annotate(&mut trace);
+    Some(trace)
 }
 
 /// Each sentence once, with how often it came.
@@ -52,14 +68,18 @@ fn tallied(sentences: &[String]) -> Vec<String> {
     tallied
 }
 
-impl Teller<'_> {
+impl<'a> Teller<'a> {
+    fn new(machine: &'a Arc<Machine>, flow: &'a Dataflow, property: &'a Property, assumed: &'a [Rule]) -> Self {
+        Self { machine, flow, property, assumed, atoms: property.atoms_with(&[]), failures: 0 }
+    }
+
     fn run(&self, trace: &Trace) -> Run {
-        Run::new(self.model.machine.clone(), trace.cues())
+        Run::new(self.machine.clone(), trace.cues())
     }
 
     fn is_counterexample(&self, trace: &Trace) -> bool {
         let run = self.run(trace);
-        let looks = Looks::of(&run, &self.model.flow);
+        let looks = Looks::of(&run, self.flow);
         let states = &run.machine.states;
         let marked = Vec::from_iter(states.ids().filter(|&state| states[state].is_exhaustive));
         run.failures.len() <= self.failures
@@ -104,36 +124,25 @@ impl Teller<'_> {
     }
 
     fn annotate(&self, trace: &mut Trace) {
-        let machine = &*self.model.machine;
         let run = self.run(trace);
-        let stimuli = (0..run.cues.len()).filter(|&cue| run.cues[cue].is_stimulus());
-        let mut taken = 0;
-        for (step, cue) in trace.steps.iter_mut().zip(stimuli) {
-            let first = taken;
-            taken += run.steps[first..].partition_point(|simulated| simulated.cue <= Some(cue));
-            let simulated = &run.steps[first..taken];
+        note_timers(trace, &run);
+        for (step, simulated) in trace.steps.iter_mut().zip(simulated_steps(&run)) {
             let Some(last) = simulated.last() else { continue };
-            step.fired.clear();
-            for timer in simulated.iter().filter(|it| it.cause == Cause::Timer).map(|it| &run.moments_of(it)[0]) {
-                let owner = timer.delivered.as_ref().and_then(|queued| queued.sender).unwrap_or_default();
-                step.fired
-                    .push((machine.instances[owner].name.clone(), timer.event(machine).unwrap_or_default().to_owned()));
-            }
             let moments = simulated[0].moments.start..last.moments.end;
             let before = moments.start.checked_sub(1).map(|index| &run.moments[index]);
             step.results = self.results(before, &run.moments[moments]);
         }
-        let looks = Looks::of(&run, &self.model.flow);
+        let looks = Looks::of(&run, self.flow);
         trace.ending = self.ending(&looks);
         trace.advice = self.advice(trace, &looks, &run);
     }
 
     fn instances(&self) -> BTreeSet<InstanceId> {
-        self.atoms.iter().filter_map(|atom| atom.instance(&self.model.machine)).collect()
+        self.atoms.iter().filter_map(|atom| atom.instance(self.machine)).collect()
     }
 
     fn results(&self, before: Option<&Moment>, moments: &[Moment]) -> Vec<String> {
-        let machine = &*self.model.machine;
+        let machine = &**self.machine;
         let after = &moments[moments.len() - 1];
         let mut sendings = Vec::new();
         for queued in moments.iter().filter_map(|moment| moment.delivered.as_ref()) {
@@ -173,7 +182,7 @@ impl Teller<'_> {
 
     /// The named states that were entered, and are not active at the end.
     fn passed_states(&self, moments: &[Moment], instance: InstanceId) -> BTreeSet<&str> {
-        let machine = &*self.model.machine;
+        let machine = &**self.machine;
         let mut passed = BTreeSet::new();
         for state in moments.iter().flat_map(Moment::entered) {
             let is_named = self.atoms.iter().any(|atom| atom.state() == Some(state));

@@ -17,7 +17,7 @@ fn compare(seed: u64) -> Vec<&'static str> {
     let verifiers = [Method::Quickest, Method::Views, Method::Slice, Method::Unreduced].map(|method| {
         let program = project.program();
         let budget = Budget::new(std::time::Duration::MAX, 20, &|_| true);
-        Verifier::by(method, &program, Arc::new(Machine::new(&program).unwrap()), &budget)
+        Verifier::by(method, &program, Arc::new(Machine::new(&program).unwrap()), None, &budget)
     });
     let model = &verifiers[0].model;
     let reference = Reference::new(&model.machine);

@@ -148,7 +148,7 @@ fn compare(seed: u64, tally: &mut BTreeMap<String, usize>) {
         if let Some(scenario) = judgement.scenario(&spec) {
             assert_is_real(judgement.trace.as_ref().unwrap(), &case);
             let mut run = Run::new(machine.clone(), scenario.steps);
-            check_demands(&mut run);
+            check_demands(&mut run, &[]);
             assert!(run.failures.last().is_some_and(|failure| failure.message.contains("should meet")), "{case}");
         }
         *tally.entry(format!("{kind} {}", judgement.verdict.word())).or_default() += 1;

@@ -1,5 +1,6 @@
 mod agreement;
 mod cases;
+mod edits;
 mod exactness;
 mod exhaustive;
 mod language;
@@ -20,7 +21,7 @@ use crate::testing::random::Dice;
 
 fn verifier(project: &Project, method: Method) -> Verifier {
     let program = project.program();
-    Verifier::by(method, &program, Arc::new(Machine::new(&program).unwrap()), &Budget::default())
+    Verifier::by(method, &program, Arc::new(Machine::new(&program).unwrap()), None, &Budget::default())
 }
 
 fn judged(verifier: &Verifier, spec: &Spec) -> Judgement {

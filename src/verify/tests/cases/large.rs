@@ -56,7 +56,7 @@ fn the_hunt_finds_runs_to_states_of_a_tangled_project_that_plain_search_misses()
     let model = Model::new(Arc::new(Machine::new(&project.program()).unwrap()), &Budget::default());
     let possible = Possible::new(&model, &BTreeSet::new());
     let mut found = Witnesses::default();
-    Search::new(&model, Keep::Novel, 300_000).run(&[], &mut found, usize::MAX, &Budget::default());
+    Search::new(&model, Keep::Novel, 300_000).run(&[], &mut found, None, &Budget::default());
     let is_missed = |fact: &&Fact| matches!(fact, Fact::Entered(_)) && !found.facts.contains_key(fact);
     let missed = BTreeSet::from_iter(possible.facts.iter().filter(is_missed).take(5).copied());
     Hunt::new(&possible).run(missed.clone(), 20_000_000, &mut found, &Budget::default());

@@ -26,7 +26,8 @@ fn burst() -> Vec<(String, Spec)> {
 }
 
 fn given_a_burst(claim: Claim) -> Judgement {
-    let given = Given { specs: &burst(), earlier: None };
+    let specs = burst();
+    let given = Given::specs(&specs);
     verifier(&one(GUN), Method::Quickest).judge(&Spec { claim, ..Spec::default() }, given, &Budget::default()).unwrap()
 }
 
