@@ -15,15 +15,19 @@ use crate::text::IdVec;
 /// A digest of each instance: its files, its settings and its wiring.
 pub type Versions = IdVec<InstanceId, u64>;
 
-pub fn versions_of(program: &Program) -> Versions {
+pub fn versions_of(program: &Program, machine: &Machine) -> Versions {
     let mut versions = Versions::new();
-    for linked in program.instances.iter() {
+    for (instance, linked) in program.instances.iter_with_ids() {
         let mut hasher = DefaultHasher::new();
         for (path, blob) in versioned(&linked.module.files) {
             (path, blob.fingerprint()).hash(&mut hasher);
         }
         (&linked.name, &linked.values, &linked.notices).hash(&mut hasher);
-        format!("{:?}", (&linked.ports, &linked.silenced, &linked.references, &program.game)).hash(&mut hasher);
+        format!("{:?}", (&linked.ports, &linked.silenced, &program.game)).hash(&mut hasher);
+        // A guard on an event's name in any chart adds to what the game may send this one.
+        for source in machine.sources.iter().filter(|source| source.instance == instance) {
+            (machine.events.name(source.event), source.is_class, &source.payload_type).hash(&mut hasher);
+        }
         versions.push(hasher.finish());
     }
     versions

@@ -132,7 +132,7 @@ impl Ledger {
             let entry = Ok(Some(Evidence::Route(Route { whole: whole.clone(), length })));
             let is_better = match self.entries.get(&fact) {
                 Some(Ok(Some(Evidence::Route(route)))) => length < route.length,
-                Some(Err(_)) => true,
+                Some(Err(_) | Ok(None)) => true,
                 _ => false,
             };
             if self.open.remove(&fact) || is_better {

@@ -42,7 +42,7 @@ pub struct Survey {
     pub impossible: BTreeSet<Fact>,
     /// Their answers are kept from before an edit. They are no longer among the candidates.
     pub recalled: BTreeMap<Fact, Recalled>,
-    /// Those that had a run before an edit, which cannot have changed that.
+    /// The cancellings of timers that are known to happen from before an edit.
     cancellations: BTreeSet<Fact>,
     undecided: BTreeMap<Fact, Undecided>,
     overrun: Decided<()>,
@@ -277,7 +277,7 @@ impl Survey {
         }
     }
 
-    /// The run that shows the fact, or `None` if no run of the model does.
+    /// The run that shows the fact, or `None` if no run of the model does. It is not for a recalled fact.
     pub fn run_with(&self, fact: Fact) -> Decided<Option<Witness>> {
         if let Some(&run) = self.found.facts.get(&fact) {
             return Ok(Some(run));

@@ -10,7 +10,7 @@ use super::formula::{Atom, Formula, Name};
 use super::influence::{footing_of, upstream_of};
 use super::judgement::{Judgement, Verdict};
 use super::possible::Possible;
-use super::property::{Property, Statement};
+use super::property::{Property, Statement, tests_in};
 use super::real::told_again;
 use super::spec::Spec;
 use super::time::RuleKind;
@@ -58,6 +58,7 @@ impl Verifier {
         };
         let rests_on_proof = judgement.trace.is_none() || spec.claim.is_question();
         let is_local = trial.inquiry.is_proof_local
+            && !self.has_suspects()
             && !property.formula.has_next()
             && !trial.inquiry.has_clocks_beyond(&property.atoms_with(&trial.assumed));
         trial.note_what_it_rests_on(&mut judgement);
@@ -91,7 +92,12 @@ impl Verifier {
     /// Stays the same through any edit that cannot reach what the property and the assumptions are about.
     fn footing(&self, possible: &Possible, property: &Property, trial: &Trial) -> u64 {
         let mut hasher = DefaultHasher::new();
-        let upstream = upstream_of(possible, [].into(), &property.atoms_with(&trial.assumed));
+        let atoms = property.atoms_with(&trial.assumed);
+        let upstream = upstream_of(possible, [].into(), &atoms);
+        // A constant may be the parameter of any instance.
+        for test in tests_in(&atoms) {
+            test.constant.hash(&mut hasher);
+        }
         (footing_of(&self.model.machine, &self.versions, &upstream), &trial.assumptions).hash(&mut hasher);
         hasher.finish()
     }
@@ -99,8 +105,9 @@ impl Verifier {
     /// A judgement with the same footing, if its proof still covers every run and the engine still repeats its trace.
     fn kept(&self, earlier: &Judgement, spec: &Spec, property: &Property, trial: &Trial) -> Option<Judgement> {
         let mut judgement = Judgement { is_reused: true, ..earlier.clone() };
-        if earlier.trace.is_none() || earlier.answer.is_some() {
-            self.covers_every_run(property).ok()?;
+        let rests_on_proof = earlier.trace.is_none() || earlier.answer.is_some();
+        if rests_on_proof && (self.has_suspects() || self.gap.is_some()) {
+            return None;
         }
         if let Some(old) = &earlier.trace {
             let beaten = match &earlier.answer {
@@ -109,6 +116,7 @@ impl Verifier {
             };
             let violated = beaten.as_ref().unwrap_or(property);
             let mut trace = told_again(&self.model.machine, old.clone(), violated, &trial.assumed)?;
+            // The run that answers a question breaks no limit of the designer's, so it has no ending.
             trace.ending.take_if(|_| old.ending.is_none());
             judgement.trace = Some(trace);
         }

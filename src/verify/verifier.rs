@@ -76,7 +76,7 @@ impl Verifier {
         let (secretive, hidden) = hidden_sends(program, &machine);
         let model = Arc::new(Model::new(machine, budget));
         let gap = hidden.or_else(|| budget.check().err()).or_else(|| model.gap());
-        let versions = versions_of(program);
+        let versions = versions_of(program, &model.machine);
         let earlier = if gap.is_none() { earlier.and_then(Self::as_earlier) } else { None };
         let has_memory = earlier.is_some();
         let mut memory: Box<dyn Recall> = match earlier {

@@ -142,10 +142,10 @@ fn row(ui: &mut Ui, label: &str, is_first: bool, clause: &mut Clause, machine: &
     ui.spacing_mut().item_spacing.x = 4.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     if is_first {
-        ui.add_space(64.0);
+        ui.add_space(74.0);
     } else {
         let joint = if clause.is_alternative { "or" } else { "and" };
-        if let Some(picked) = menu(ui, &format!("{label} joint"), 60.0, joint, ["and", "or"]) {
+        if let Some(picked) = menu(ui, &format!("{label} joint"), 70.0, joint, ["and", "or"]) {
             clause.is_alternative = picked == "or";
         }
     }

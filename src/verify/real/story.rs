@@ -46,8 +46,8 @@ pub fn told(model: &Model, mut trace: Trace, property: &Property, assumed: &[Rul
 /// One from before an edit, if it is still a counterexample.
 pub fn told_again(machine: &Arc<Machine>, trace: Trace, property: &Property, assumed: &[Rule]) -> Option<Trace> {
     let flow = Dataflow::new(machine, &watched_by(&property.atoms_with(assumed)));
-    let (mut trace, run) = replayed(machine, trace)?;
-    let teller = Teller { failures: run.failures.len(), ..Teller::new(machine, &flow, property, assumed) };
+    let (mut trace, _) = replayed(machine, trace)?;
+    let teller = Teller { failures: usize::MAX, ..Teller::new(machine, &flow, property, assumed) };
     if !teller.is_counterexample(&trace) {
         return None;
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::exactness::random_condition;
 use super::*;
 use crate::check::testing::Parts;
+use crate::module::Choice;
 use crate::simulate::Run;
 use crate::testing::{counting, seeded};
 
@@ -70,23 +71,25 @@ fn every_answer_after_an_edit_is_that_of_a_fresh_verifier() {
     for seed in 0..u64::from(seeded(9).cases) {
         // Views leave every fact to the memory, where a plain search would find most at once.
         let method = if seed % 3 == 2 { Method::Views } else { Method::Quickest };
-        let (before, ..) = surveyed(&counting::project(seed, true), method, None);
+        let (mut before, ..) = surveyed(&counting::project(seed, true), method, None);
         let specs = random_specs(&before.model.machine, &mut Dice::new(seed));
-        let judgements = Vec::from_iter(specs.iter().map(|spec| judged(&before, spec)));
-        for (number, project) in [edited(seed, 0), edited(seed, 1), with_aside(seed, MOVING)].iter().enumerate() {
+        let mut judgements = Vec::from_iter(specs.iter().map(|spec| judged(&before, spec)));
+        for (number, project) in [with_aside(seed, MOVING), edited(seed, 1), edited(seed, 0)].iter().enumerate() {
             let (fresh, expected, _) = surveyed(project, method, None);
             let (after, answers, _) = surveyed(project, method, Some(&before));
             assert_eq!(answers, expected, "seed {seed}");
-            for (spec, earlier) in specs.iter().zip(&judgements) {
-                let given = Given { specs: &[], earlier: Some(earlier) };
+            for (spec, earlier) in specs.iter().zip(&mut judgements) {
+                let given = Given { specs: &[], earlier: Some(&*earlier) };
                 let judgement = after.judge(spec, given, &Budget::default()).unwrap();
                 let outcome = |it: &Judgement| (it.verdict.clone(), it.answer.as_ref().map(|answer| answer.number));
                 assert_eq!(outcome(&judgement), outcome(&judged(&fresh, spec)), "seed {seed}: {spec:?}");
                 if judgement.is_reused {
-                    assert_ne!(number, 0, "seed {seed}: {spec:?}");
+                    assert_ne!(number, 2, "seed {seed}: {spec:?}");
                     kept.insert((judgement.verdict.word(), judgement.trace.is_some(), judgement.answer.is_some()));
                 }
+                *earlier = judgement;
             }
+            before = after;
         }
     }
     // Proofs and counterexamples, both answers to "can reach", and the answers to questions.
@@ -108,4 +111,71 @@ fn the_automatic_checks_work_only_on_what_an_edit_can_affect() {
         again += work;
     }
     assert!(5 * again < afresh, "{again} of {afresh}");
+}
+
+/// The verdicts before and after the states of `B`, which comes first, change.
+fn verdicts_around(others: impl Fn() -> Project, formula: &str, states: [&str; 2]) -> [&'static str; 2] {
+    let spec = Spec::of_formula(formula);
+    let [old, new] = states.map(|states| {
+        let mut project = Project::new().with("B", Parts::states(&states.replace('`', "\"")));
+        project.0.instances.extend(others().0.instances);
+        project
+    });
+    let (before, ..) = surveyed(&old, Method::Quickest, None);
+    let earlier = judged(&before, &spec);
+    let (after, ..) = surveyed(&new, Method::Quickest, Some(&before));
+    let later = after.judge(&spec, Given { specs: &[], earlier: Some(&earlier) }, &Budget::default()).unwrap();
+    [earlier.verdict.word(), later.verdict.word()]
+}
+
+fn with_states(name: &str, states: &str, game_events: &[&str], project: Project) -> Project {
+    let mut parts = Parts::states(&states.replace('`', "\""));
+    for event in game_events {
+        parts = parts.game_event(event);
+    }
+    project.with(name, parts)
+}
+
+#[test]
+fn mending_a_runaway_that_cut_runs_short_undoes_the_proofs_behind_it() {
+    let others = || {
+        let hearing = "<state id=`a`><transition event=`go` target=`x`/></state><state id=`x`/>";
+        let sending = "<state id=`c`><transition event=`k`><scai:aiEvent name=`go`/></transition></state>";
+        let project = with_states("C", sending, &["k"], with_states("A", hearing, &[], Project::new()));
+        with_states("Aside", STILL, &["z"], project)
+    };
+    let endless =
+        "<state id=`b`><transition event=`go` target=`l`/></state><state id=`l`><transition target=`l`/></state>";
+    let [_, later] = verdicts_around(others, "G !A.x", [endless, "<state id=`b`/>"]);
+    assert_eq!(later, "violated");
+}
+
+#[test]
+fn a_guard_on_an_events_name_elsewhere_undoes_a_proof_that_the_name_never_comes() {
+    let others = || {
+        let hearing =
+            "<state id=`a`><transition event=`hit.head` target=`x`/><transition event=`hit`/></state><state id=`x`/>";
+        with_states("Aside", STILL, &["z"], with_states("A", hearing, &["hit"], Project::new()))
+    };
+    let naming = "<state id=`b`><transition event=`*` cond=`_event.name == 'hit.head'`/></state>";
+    let [_, later] = verdicts_around(others, "G !A.x", ["<state id=`b`/>", naming]);
+    let mut project = Project::new().with("B", Parts::states(&naming.replace('`', "\"")));
+    project.0.instances.extend(others().0.instances);
+    assert_eq!(later, judged(&verifier(&project, Method::Quickest), &Spec::of_formula("G !A.x")).verdict.word());
+}
+
+#[test]
+fn a_proof_is_not_kept_when_a_parameter_that_it_compares_with_changes() {
+    let with_limit = |limit: &str| {
+        let counting = "<datamodel><data id=`n` expr=`3`/></datamodel><state id=`a`/>";
+        let reading = r#"<state id="b"><transition event="z" cond="limit > 1"/></state>"#;
+        let declared = Choice::DeclareParameter { parameter: "limit".into(), type_name: Some("int".into()) };
+        let value = Choice::Default { parameter: "limit".into(), value: Some(limit.into()) };
+        let parts = Parts::states(reading).game_event("z").choose(declared).choose(value);
+        verifier(&with_states("A", counting, &[], Project::new()).with("B", parts), Method::Quickest)
+    };
+    let spec = Spec::of_formula("G(A.n <= B.limit)");
+    let earlier = judged(&with_limit("5"), &spec);
+    let later = with_limit("1").judge(&spec, Given { specs: &[], earlier: Some(&earlier) }, &Budget::default());
+    assert_eq!([earlier.verdict, later.unwrap().verdict], [Verdict::Holds, Verdict::Violated]);
 }
