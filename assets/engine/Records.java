@@ -69,6 +69,8 @@ class Records {
         boolean isOnRaised;
         int laps;
         Value computedName;
+        /** After a restore: for each part, the digit 1 if the save had it. */
+        Value savedParts;
         Pool<Selection> selected;
         Ints tried;
 
@@ -90,6 +92,8 @@ class Records {
     /** Numbers of any width, packed with the lowest bit first. */
     static class Bits {
         Ints bytes;
+        /** Sentences for the game, each ended by a line feed, in UTF-8. */
+        Ints remarks;
         int count;
         boolean isSound = true;
 

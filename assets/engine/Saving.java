@@ -1,7 +1,7 @@
 class Saving {
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
     @Reads
-    private boolean saveTo(Bits bits, Numbering objects) {
+    private boolean saveCompactTo(Bits bits, Numbering objects) {
         bits.put(tables.fingerprint, 32);
         int entry = 0;
         for (int index = 0; index < tables.slotCount; index++) {
@@ -27,12 +27,11 @@ class Saving {
         for (int index = 0; index < tables.variableCount; index++) {
             putValue(bits, objects, variableAt(index));
         }
-        return bits.require(isSettled());
+        return isFitToSave(bits);
     }
 
-    /** Nothing changes until all has been read. */
-    private boolean restoreFrom(Bits bits, Numbering objects) {
-        bits.require(bits.take(32) == tables.fingerprint && !isStepping());
+    /** From just after the fingerprint. */
+    private boolean restoreCompact(Bits bits, Numbering objects) {
         Ints numbers = new Ints();
         takeSlots(bits, numbers);
         Pool<Timer> pending = new Pool<Timer>();
@@ -46,6 +45,11 @@ class Saving {
         if (!bits.require(bits.isAtEnd())) {
             return false;
         }
+        adopt(numbers, values, pending);
+        return true;
+    }
+
+    private void adopt(Ints numbers, Pool<Held> values, Pool<Timer> pending) {
         note(Word.RESTORE);
         for (int index = 0; index < tables.slotCount; index++) {
             setSlot(index, numbers.at(index));
@@ -56,7 +60,6 @@ class Saving {
         timers.swap(pending);
         watchFirstTimer();
         mode = restingMode();
-        return true;
     }
 
     /** A region's slot must be in use just when its parallel state is active. */
@@ -88,6 +91,11 @@ class Saving {
 
     private static void putValue(Bits bits, Numbering objects, Value value) {
         int kind = kindOf(value);
+        if (bits.isSound && kind == KIND_OBJECT && !objects.isGiven()) {
+            remark(bits, "A chart holds one of the game's objects, and nothing was given to number those.");
+        } else if (bits.isSound && !isWithinLimits(value)) {
+            remark(bits, "A chart holds a value that is past the limits on size.");
+        }
         if (!bits.require((kind != KIND_OBJECT || objects.isGiven()) && isWithinLimits(value))) {
             return;
         }

@@ -8,6 +8,8 @@ class Steps {
     private static final int CAUSE_EVENT = 1;
     private static final int CAUSE_TIMER = 2;
     private static final int CAUSE_TICK = 3;
+    private static final int CAUSE_RESUME = 4;
+    private static final int CAUSE_STOP = 5;
     private static final int MAX_ROUNDS = Limit.ROUNDS;
 
     private byte mode = MODE_NEW;
@@ -21,7 +23,7 @@ class Steps {
         return !hasStopped();
     }
 
-    /** After a runaway, or an exception from a module, the NPC stays as it was stopped until it is restored. */
+    /** After a stop, a runaway or an exception from a module, the NPC stays so until it is restored or restarted. */
     @Reads
     public boolean hasStopped() {
         return mode == MODE_STOPPED;
@@ -53,6 +55,7 @@ class Steps {
         if (!isSettled()) {
             return false;
         }
+        forgetDestroyed();
         noteEvent(Word.SEND, eventId, sentPayload, name);
         step(CAUSE_EVENT, eventId, sentPayload, name);
         return !hasStopped();
@@ -79,12 +82,19 @@ class Steps {
             poll(0, tables.instanceCount);
         } else if (cause == CAUSE_TIMER) {
             fireFirstTimer();
+        } else if (cause == CAUSE_RESUME) {
+            work().savedParts.set(sentPayload);
+            resumeCharts(eventId == 1);
+        } else if (cause == CAUSE_STOP) {
+            stopCharts();
+            dropAllTimers();
+            mode = MODE_STOPPED;
         } else {
             work().delivered.fill(eventId, sentPayload, name);
             deliverToAll();
         }
         if (hasWork()) {
-            emptyQueues(cause == CAUSE_START || cause == CAUSE_TICK ? 0 : 1);
+            emptyQueues(cause == CAUSE_EVENT || cause == CAUSE_TIMER ? 1 : 0);
         }
     }
 

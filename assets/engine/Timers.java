@@ -14,6 +14,7 @@ class Timers {
         if (!isSettled()) {
             return false;
         }
+        forgetDestroyed();
         long left = seconds > 0 ? (long) rounded((seconds < 1e9 ? seconds : 1e9) * 1e6) : 0;
         if (isTraced()) {
             tracer().line(Word.WAIT, left);

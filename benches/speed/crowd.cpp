@@ -31,7 +31,7 @@ void PrintSizes() {
         bits += static_cast<std::size_t>(std::ceil(std::log2(slot[2] + 1)));
     }
     std::printf("A shooter saves %zu bytes of states and fingerprint, and %zu with its data and timers at the start.\n",
-                (bits + 7) / 8, fresh.npc.Save().size());
+                (bits + 7) / 8, fresh.npc.SaveCompact().size());
     std::printf("Live it takes %zu bytes, and %zu more for data and %zu for its list of timers.\n", live, data, timers);
     std::printf("Its tables take %zu bytes, and 100 with their tables %zu.\n", tables, tables + 100 * live);
 }

@@ -1,9 +1,11 @@
 //! What a class declares, sends and calls.
 
 mod behaviour;
+mod conditions;
 mod construction;
 mod constructors;
 mod doc_comments;
+mod generics;
 mod languages;
 mod literals;
 mod read;
@@ -19,6 +21,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use construction::Construction;
+pub use generics::with_names_replaced;
 pub use languages::Language;
 pub use read::{companion_keys, companions, file_key, read};
 pub use seam::{NewMember, PlainType};
@@ -44,6 +47,8 @@ pub struct Class {
     pub types: Types,
     /// Those of every file, so that one name may recur.
     pub imports: Vec<Import>,
+    /// The `using` lines of C#, which its adapter repeats.
+    pub directives: Vec<Directive>,
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub sends: Vec<Send>,
@@ -73,6 +78,14 @@ pub struct Import {
     pub place: Place,
 }
 
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Directive {
+    pub text: String,
+    /// As an `#if` has it. Empty if there is none.
+    pub condition: String,
+    pub is_in_namespace: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
@@ -80,6 +93,13 @@ pub struct Field {
     pub initial: Initial,
     pub description: String,
     pub is_public: bool,
+    /// A public property whose setter is not, or that may only be initialised.
+    pub is_set_privately: bool,
+    pub is_bit_field: bool,
+    /// In C++.
+    pub is_protected: bool,
+    /// Under which it is compiled, as an `#if` has it. Empty if there is none.
+    pub condition: String,
     pub is_final: bool,
     pub is_static: bool,
     /// Static, or marked as not to be saved: working state, never a setting.

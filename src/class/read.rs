@@ -7,9 +7,10 @@ use tree_sitter::{Parser, Tree};
 
 use super::behaviour::read_behaviour;
 use super::constructors::read_constructors;
+use super::generics::{parameters_of, substituted, type_arguments};
 use super::seam::ClassReader;
 use super::syntax::{File, Outline, Part, walk};
-use super::{Class, Construction, Declared, Language, Method, Types};
+use super::{Class, Construction, Declared, Field, Language, Method, Types};
 use crate::text::{Blob, Diagnostic, Result, Source, paths, refuse};
 
 /// Reads the class that the first file is named after. The other files hold its other parts and its superclasses.
@@ -25,6 +26,7 @@ pub fn read(files: &[(&str, &Blob)]) -> Result<Class> {
     let outlines: Vec<_> = files.iter().map(|&file| outline(reader, file)).collect();
     let lineage = lineage(&outlines, &sources[0])?;
     let parts = lineage.concat();
+    let (fields, methods) = members_of(&lineage, language);
     let described = lineage[0].iter().find(|part| !part.description.is_empty());
 
     let mut class = Class {
@@ -37,8 +39,9 @@ pub fn read(files: &[(&str, &Blob)]) -> Result<Class> {
         construction: Construction::of(reader, &lineage),
         types: Types::of(&files, &parts),
         imports: outlines.iter().flat_map(|outline| outline.imports.clone()).collect(),
-        fields: first_of_each_name(parts.iter().flat_map(|part| &part.fields), |field| &field.name),
-        methods: merged_methods(&parts),
+        directives: first_of_each_name(outlines.iter().flat_map(|outline| &outline.directives), |it| &it.text),
+        fields: first_of_each_name(&fields, |field| &field.name),
+        methods: merged_methods(&methods),
         sends: Vec::new(),
         calls: Vec::new(),
         hidden_sends: Vec::new(),
@@ -63,9 +66,34 @@ fn language_of(files: &[(&str, &Blob)]) -> Result<Language> {
     Ok(language)
 }
 
+/// With the types that the class gives its generic superclasses. A generic method is taken to be given any object.
+fn members_of(lineage: &[Vec<&Part>], language: Language) -> (Vec<Field>, Vec<Method>) {
+    let arguments_by_class = type_arguments(lineage);
+    let mut fields = Vec::new();
+    let mut methods = Vec::new();
+    for part in lineage.iter().flatten() {
+        let of_class = &arguments_by_class[&part.name];
+        for field in &part.fields {
+            fields.push(Field { type_name: substituted(&field.type_name, of_class), ..field.clone() });
+        }
+        for (method, node) in &part.methods {
+            let mut arguments = of_class.clone();
+            if language == Language::CSharp {
+                arguments.extend(parameters_of(part, *node).into_iter().map(|name| (name, "object".to_owned())));
+            }
+            let mut method = method.clone();
+            for signature in &mut method.signatures {
+                signature.substitute(&arguments);
+            }
+            methods.push(method);
+        }
+    }
+    (fields, methods)
+}
+
 /// One method of each name, with the signatures of its overloads. Public overloads hide the others.
-fn merged_methods(parts: &[&Part]) -> Vec<Method> {
-    let mut overloads: Vec<&Method> = parts.iter().flat_map(|part| &part.methods).map(|(method, _)| method).collect();
+fn merged_methods(all: &[Method]) -> Vec<Method> {
+    let mut overloads = Vec::from_iter(all);
     overloads.sort_by_key(|method| !method.is_public);
     let mut signatures: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for method in &overloads {

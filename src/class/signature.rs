@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::generics::{TypeArguments, substituted};
 use super::syntax::{File, child_of_kind, children, children_if_any};
 use crate::text::one_line;
 
@@ -51,6 +52,12 @@ impl Signature {
         let before = &file.parsed[declaration.start_byte()..list.start_byte()];
         signature.is_static = before.split_whitespace().any(|word| word == "static");
         signature
+    }
+
+    pub(super) fn substitute(&mut self, arguments: &TypeArguments) {
+        for type_name in self.types.iter_mut().chain(&mut self.rest).chain([&mut self.returns]) {
+            *type_name = substituted(type_name, arguments);
+        }
     }
 
     /// The types that so many arguments are given as, if a chart can call it with them.

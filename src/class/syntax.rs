@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use tree_sitter::Node;
 
+use super::conditions::condition_of;
 use super::literals::initial;
-use super::{Field, Import, Initial, Method, Signature};
+use super::{Directive, Field, Import, Initial, Method, Signature};
 use crate::text::{Place, Source, one_line};
 
 /// One file's syntax tree and text.
@@ -21,6 +22,7 @@ pub struct File<'a> {
 #[derive(Default)]
 pub struct Outline<'a> {
     pub imports: Vec<Import>,
+    pub directives: Vec<Directive>,
     pub types: Vec<Part<'a>>,
 }
 
@@ -82,6 +84,10 @@ impl<'a> File<'a> {
             initial,
             description: self.doc_comment(declaration),
             is_public: false,
+            is_set_privately: false,
+            is_bit_field: false,
+            is_protected: false,
+            condition: condition_of(self.parsed, declaration),
             is_final: false,
             is_static: self.has_word_before(declaration, name, &["static", "const"]),
             is_internal: false,

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::interfaces::{Interfaces, Method, class_in};
+use super::long_calls::{Activities, Pace};
 use super::overloads::{Overload, Sort, overloads, sort_of};
 use super::targets::Target;
-use crate::class::{self, Class, Field, Initial, simple_type};
+use crate::class::{self, Class, Directive, Field, Initial, Language, simple_type, with_names_replaced};
 use crate::engine::Machine;
+use crate::expr::Value;
 use crate::project::{InstanceId, Program};
 use crate::text::{Diagnostic, Result, count, names};
 
@@ -29,6 +31,14 @@ pub struct Adapted {
     file: String,
     pub adapter: String,
     imports: BTreeSet<String>,
+    directives: Vec<Directive>,
+    /// Those of its superclasses, where they are others.
+    other_packages: BTreeSet<String>,
+    /// The engine runs its coroutines.
+    starts_coroutines: bool,
+    has_unreal_texts: bool,
+    /// Each that a parameter, a reference or a call of the chart needs, and that is not public.
+    hidden_fields: BTreeMap<String, FieldAccess>,
     is_task: bool,
     is_made_here: bool,
     is_public: bool,
@@ -46,6 +56,16 @@ struct Answerer {
     is_static: bool,
     is_variadic: bool,
     throws: bool,
+    /// For a field.
+    is_hidden: bool,
+    is_only_tested: bool,
+    pace: Pace,
+    /// It runs as an activity. The ticket comes before the arguments, and the class is not given it.
+    keeps_ticket: bool,
+    /// Its last parameter is a `CancellationToken`.
+    takes_token: bool,
+    /// It is called to cancel an activity that the generated code runs.
+    cancels: bool,
 }
 
 #[derive(Serialize)]
@@ -60,13 +80,42 @@ struct ClassType {
 pub struct ParameterField {
     #[serde(flatten)]
     declared: ClassType,
+    #[serde(flatten)]
+    access: FieldAccess,
+    /// The engine's inspector shows it, and wins where it is set there.
+    is_inspected: bool,
+    /// The value that the class's own text gives it, as a literal. Absent if that is not known.
+    initial: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FieldAccess {
     is_static: bool,
+    /// Code outside the class cannot name it.
+    is_hidden: bool,
+    /// Or it can only read it.
+    is_set_privately: bool,
+    needs_subclass: bool,
+    condition: String,
+}
+
+impl FieldAccess {
+    fn of(field: &Field) -> Self {
+        Self {
+            is_static: field.is_static,
+            is_hidden: !field.is_public,
+            is_set_privately: !field.is_public || field.is_set_privately,
+            needs_subclass: needs_subclass(field),
+            condition: field.condition.clone(),
+        }
+    }
 }
 
 #[derive(Serialize)]
 struct Reference {
     field: String,
-    is_static: bool,
+    #[serde(flatten)]
+    access: FieldAccess,
     provider: String,
 }
 
@@ -78,6 +127,15 @@ pub struct Adapter<'a> {
     pub instance: InstanceId,
     pub class: &'a Class,
     pub exported: &'a Exported,
+}
+
+/// C++ has no pointer to a bit field, nor to a reference. Only a subclass can make those public.
+fn can_reach(field: &Field) -> bool {
+    field.is_public || field.is_protected || !needs_subclass(field)
+}
+
+fn needs_subclass(field: &Field) -> bool {
+    field.is_bit_field || field.type_name.ends_with('&')
 }
 
 fn out_of_reach(field: &Field, need: &str) -> Diagnostic {
@@ -100,6 +158,16 @@ impl Adapter<'_> {
         let is_namespace =
             |name: &String| class.sources.iter().any(|source| source.text.contains(&format!("using {name};")));
         let methods = &self.interfaces.instances[self.instance].methods;
+        let packages = class.lineage.iter().map(|declared| declared.package.clone());
+        let references = self.references()?;
+        let mut calls = Vec::new();
+        for method in methods {
+            let mut answerers = self.answerers(method)?;
+            for answerer in &mut answerers {
+                answerer.is_only_tested = method.is_only_tested;
+            }
+            calls.push(answerers);
+        }
         Ok(Adapted {
             name: self.exported.name.clone(),
             package: package.clone(),
@@ -107,13 +175,27 @@ impl Adapter<'_> {
             file: self.exported.file.clone(),
             adapter: adapter.to_owned(),
             imports: imports.filter(is_namespace).collect(),
+            directives: class.directives.clone(),
+            other_packages: packages.filter(|other| !other.is_empty() && other != package).collect(),
+            starts_coroutines: class.supertypes.iter().any(|name| name.ends_with("Behaviour")),
+            has_unreal_texts: class.type_words.iter().any(|word| matches!(word.text(), "FString" | "FName" | "FText")),
+            hidden_fields: self.hidden_fields(&references),
             is_task: class.supertypes.contains("Task") && knows_sheaf,
             is_made_here: class.construction.is_plain && !class.construction.extends_stranger,
             is_public: class.construction.is_public,
             is_static: class.construction.is_static,
-            calls: methods.iter().map(|method| self.answerers(method)).collect::<Result<_>>()?,
-            references: self.references()?,
+            calls,
+            references,
         })
+    }
+
+    fn hidden_fields(&self, references: &[Reference]) -> BTreeMap<String, FieldAccess> {
+        let own = &self.interfaces.instances[self.instance];
+        let mut needed = BTreeSet::from_iter(references.iter().map(|reference| &reference.field));
+        needed.extend(own.parameters.iter().map(|parameter| &parameter.name));
+        needed.extend(own.methods.iter().filter(|method| method.is_field).map(|method| &method.name));
+        let hidden = self.class.fields.iter().filter(|field| !field.is_public && can_reach(field));
+        hidden.filter(|field| needed.contains(&field.name)).map(|it| (it.name.clone(), FieldAccess::of(it))).collect()
     }
 
     fn type_of(&self, written: &str) -> ClassType {
@@ -133,20 +215,16 @@ impl Adapter<'_> {
         if self.target.adapts_from_outside {
             written = written.split('<').next().unwrap_or(written);
         }
-        let end = written.find(|character| !names::is_identifier_character(character)).unwrap_or(written.len());
-        let (head, tail) = written.split_at(end);
-        let mut owner = String::new();
-        if class.types.nested.contains(head) {
-            owner = class.qualify(&class.lineage[0].package, &self.exported.name);
-        } else if self.target.adapts_from_outside {
-            let is_object = sort_of(head, class.language) == Sort::Object;
-            owner = class.language.package_of(class, head, is_object).to_owned();
-        }
-        class.qualify(&owner, self.exported.type_names.get(head).map_or(head, String::as_str)) + tail
-    }
-
-    fn can_reach(&self, field: &Field) -> bool {
-        field.is_public || self.target.reaches_private_fields
+        with_names_replaced(written, |name| {
+            let mut owner = String::new();
+            if class.types.nested.contains(name) {
+                owner = class.qualify(&class.lineage[0].package, &self.exported.name);
+            } else if self.target.adapts_from_outside && written.starts_with(name) && !name.is_empty() {
+                let is_object = sort_of(name, class.language) == Sort::Object;
+                owner = class.language.package_of(class, name, is_object).to_owned();
+            }
+            Some(class.qualify(&owner, self.exported.type_names.get(name).map_or(name, String::as_str)))
+        })
     }
 
     fn answerer(&self, arguments: &[&str], returns: &str, is_static: bool) -> Answerer {
@@ -156,6 +234,12 @@ impl Adapter<'_> {
             is_static,
             is_variadic: false,
             throws: false,
+            is_hidden: false,
+            is_only_tested: false,
+            pace: Pace::Instant,
+            keeps_ticket: false,
+            takes_token: false,
+            cancels: false,
         }
     }
 
@@ -163,13 +247,16 @@ impl Adapter<'_> {
         let class = self.class;
         if wanted.is_field {
             if let Some(field) = class.fields.iter().find(|field| field.name == wanted.name) {
-                if !self.can_reach(field) {
+                if !can_reach(field) {
                     return Err(out_of_reach(field, "read"));
                 }
-                return Ok(vec![self.answerer(&[], &field.type_name, field.is_static)]);
+                let plain = self.answerer(&[], &field.type_name, field.is_static);
+                return Ok(vec![Answerer { is_hidden: !field.is_public, ..plain }]);
             }
         } else if let Some(method) = class.methods.iter().find(|method| method.name == wanted.name) {
             return self.overloads_of(method, wanted.arguments);
+        } else if self.activities().is_cancel_of_long_call(&wanted.name) {
+            return Ok(vec![Answerer { cancels: true, pace: Pace::Absent, ..self.answerer(&[], "void", false) }]);
         }
         if class.construction.extends_stranger {
             return Ok(vec![self.answerer(&vec![""; wanted.arguments], "", false)]);
@@ -182,10 +269,25 @@ impl Adapter<'_> {
         if !method.is_public {
             return Err(method.place.clone().error(format!("The chart calls `{name}`, so it has to be public.")));
         }
+        let activities = self.activities();
+        let keeps_ticket = activities.is_long_call(name) && arguments > 0;
+        let arguments = arguments - usize::from(keeps_ticket);
+        let mut found = overloads(method, arguments + 1, self.class.language);
+        found.retain(|overload| overload.types.last().is_some_and(|last| simple_type(last) == "CancellationToken"));
+        if found.is_empty() {
+            found = overloads(method, arguments, self.class.language);
+        }
         let mut answerers = Vec::new();
-        for Overload { signature, types } in overloads(method, arguments, self.class.language) {
-            let plain = self.answerer(&types, &signature.returns, signature.is_static);
-            answerers.push(Answerer { is_variadic: signature.rest.is_some(), throws: signature.throws, ..plain });
+        for Overload { signature, types } in found {
+            answerers.push(Answerer {
+                is_variadic: signature.rest.is_some(),
+                throws: signature.throws,
+                pace: Pace::of(signature, self.class.language),
+                keeps_ticket,
+                takes_token: types.len() > arguments,
+                cancels: activities.is_cancel_of_long_call(name),
+                ..self.answerer(&types[..arguments], &signature.returns, signature.is_static)
+            });
         }
         if answerers.is_empty() {
             let given = count(arguments, "argument");
@@ -193,6 +295,10 @@ impl Adapter<'_> {
             return Err(method.place.clone().error(message));
         }
         Ok(answerers)
+    }
+
+    fn activities(&self) -> Activities<'_> {
+        Activities::of(self.program.instances[self.instance].module.chart.as_deref(), self.class)
     }
 
     fn missing(&self, name: &str) -> Diagnostic {
@@ -211,7 +317,7 @@ impl Adapter<'_> {
         let Some(field) = self.class.fields.iter().find(|field| field.name == parameter) else { return Ok(None) };
         let parameter = linked.interface.parameter(&linked.name, parameter)?;
         let value = linked.value(parameter);
-        if !self.can_reach(field) {
+        if !can_reach(field) {
             let own = if let Initial::Literal(text) = &field.initial { parameter.kind.parse(text).ok() } else { None };
             return if value == own.as_deref() { Ok(None) } else { Err(out_of_reach(field, "set")) };
         }
@@ -224,7 +330,29 @@ impl Adapter<'_> {
         {
             declared.enumerators.push(name.to_owned());
         }
-        Ok(Some(ParameterField { declared, is_static: field.is_static }))
+        let is_shown = (field.is_public || field.is_marked) && !field.is_static && !field.is_internal;
+        Ok(Some(ParameterField {
+            is_inspected: is_shown && self.class.construction.extends_stranger,
+            initial: self.initial_value(field, &declared).map(|value| self.target.printer.parameter_value(&value)),
+            access: FieldAccess::of(field),
+            declared,
+        }))
+    }
+
+    /// In C++, a constructor that was not imported may give it one.
+    fn initial_value(&self, field: &Field, declared: &ClassType) -> Option<Value> {
+        let text = match &field.initial {
+            Initial::Literal(text) => text.as_str(),
+            Initial::Absent if self.class.language != Language::Cpp => "",
+            _ => return None,
+        };
+        match declared.kind {
+            Sort::Boolean => Some(Value::Boolean(text == "true")),
+            Sort::Number if text.is_empty() => Some(Value::Number(0.0)),
+            Sort::Number => text.parse().ok().map(Value::Number),
+            Sort::Text => Some(Value::text(text)),
+            Sort::Object => None,
+        }
     }
 
     fn references(&self) -> Result<Vec<Reference>> {
@@ -239,11 +367,11 @@ impl Adapter<'_> {
                 if language.referred_by(&field.type_name) != Some(&reference.type_name) {
                     continue;
                 }
-                if !self.can_reach(field) {
+                if !can_reach(field) {
                     return Err(out_of_reach(field, "set"));
                 }
                 let provider = self.interfaces.instances[provider].identifier.clone();
-                found.push(Reference { field: field.name.clone(), is_static: field.is_static, provider });
+                found.push(Reference { field: field.name.clone(), access: FieldAccess::of(field), provider });
             }
         }
         Ok(found)

@@ -20,7 +20,7 @@ const OWN_TYPES: &str =
 /// The module through which charts read the members of the game's objects.
 pub const MEMBERS_MODULE: &str = "members";
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Method {
     /// As the chart spells it.
     pub name: String,
@@ -28,6 +28,17 @@ pub struct Method {
     pub arguments: usize,
     pub returns: Type,
     pub is_field: bool,
+    /// The chart asks no more of its answer than whether it is true.
+    #[serde(skip)]
+    pub is_only_tested: bool,
+}
+
+/// What the generated interface declares of it.
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        let declared = |it: &Self| (it.name.clone(), it.identifier.clone(), it.arguments, it.returns, it.is_field);
+        declared(self) == declared(other)
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -126,7 +137,14 @@ impl Interfaces {
         }
         let mut methods = Vec::new();
         for (name, identifier) in self.members.clone() {
-            methods.push(Method { name, identifier, arguments: 1, returns: Type::Value, is_field: false });
+            methods.push(Method {
+                name,
+                identifier,
+                arguments: 1,
+                returns: Type::Value,
+                is_field: false,
+                is_only_tested: false,
+            });
         }
         if !methods.is_empty() {
             self.interface("Members", "The members that charts read of the game's objects.", &methods, true);
@@ -178,14 +196,23 @@ fn methods(machine: &Machine, instance: InstanceId, linked: &Linked, class: Opti
             (false, true) if is_boolean => Type::Boolean,
             _ => Type::Value,
         };
-        let returns = uses.entry(Usage { name, is_field, arguments: arguments.len() }).or_insert(needed);
+        let usage = Usage { name, is_field, arguments: arguments.len() };
+        let (returns, is_read) = uses.entry(usage).or_insert((needed, false));
         *returns = needed.max(*returns);
+        *is_read |= question.is_read;
     }
     let mut names = Namer::avoiding("npc world answer target");
     let mut methods = Vec::new();
-    for (Usage { name, is_field, arguments }, returns) in uses {
+    for (Usage { name, is_field, arguments }, (returns, is_read)) in uses {
         let identifier = names.name(case, &[name]);
-        methods.push(Method { name: name.to_owned(), identifier, arguments, returns, is_field });
+        methods.push(Method {
+            name: name.to_owned(),
+            identifier,
+            arguments,
+            returns,
+            is_field,
+            is_only_tested: !is_read,
+        });
     }
     methods
 }

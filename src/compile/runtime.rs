@@ -31,6 +31,9 @@ pub static ENGINE: LazyLock<Class> = LazyLock::new(|| {
         include_str!("../../assets/engine/Conflicts.java"),
         include_str!("../../assets/engine/Tracing.java"),
         include_str!("../../assets/engine/Saving.java"),
+        include_str!("../../assets/engine/Parts.java"),
+        include_str!("../../assets/engine/Restoring.java"),
+        include_str!("../../assets/engine/Stopping.java"),
     ])
 });
 

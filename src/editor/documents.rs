@@ -1,5 +1,7 @@
 //! Commands on a project's scenarios, specs and recipes.
 
+use std::sync::Arc;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::command_parts::Revision;
@@ -9,6 +11,7 @@ use crate::project::Project;
 use crate::simulate::{Names, Renaming, Scenario};
 use crate::text::{Files, Result, count, list, names, quoted_list};
 use crate::verify::{Spec, renamed_cue};
+use crate::workspace::saved_names;
 use crate::workspace::{Changes, DocumentKind, format, recipes, scenarios, specs, trash};
 
 /// The tidy name, if it is free or `replaced` has it. What it replaces goes to the trash.
@@ -155,12 +158,15 @@ pub fn follow_renames(changes: &mut Changes) -> Result<Vec<String>> {
     let workspace = changes.workspace;
     let mut warnings = Vec::new();
     for project in &changes.projects() {
-        if DocumentKind::ALL.iter().all(|kind| kind.names(workspace, project).is_empty()) {
+        let (Ok(before), Ok(after)) = (workspace.project(project), changes.project(project)) else { continue };
+        let has_documents = DocumentKind::ALL.iter().any(|kind| !kind.names(workspace, project).is_empty());
+        let mut pairs = before.instances.iter().zip(&after.instances);
+        if !has_documents && pairs.all(|(old, new)| Arc::ptr_eq(&old.module, &new.module)) {
             continue;
         }
-        let (Ok(before), Ok(after)) = (workspace.project(project), changes.project(project)) else { continue };
         let renaming = Renaming::between(&Names::of(&workspace.link(&before)), &Names::of(&workspace.link(&after)));
         warnings.extend(lost_state_warnings(changes, project, &renaming));
+        saved_names::follow(changes, project, &before.saved_names, &renaming);
         scenarios::rename_in(changes, project, &renaming)?;
         warnings.extend(rename_in_recipes(changes, project, &renaming, &before, &after));
         rename_in_specs(changes, project, &renaming);

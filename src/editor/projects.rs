@@ -7,6 +7,7 @@ use crate::module::{Game, Origin, Settings};
 use crate::project::{Project, ProjectFile};
 use crate::text::{Files, Format, Result, count, names, refuse};
 use crate::workspace::role::{Role, Task};
+use crate::workspace::saved_names;
 use crate::workspace::trash::{self, Deleted};
 use crate::workspace::{Changes, DocumentKind, Unit, project_saving};
 
@@ -46,6 +47,7 @@ pub fn rename(changes: &mut Changes, project: &str, name: &str) -> Result<Outcom
     changes.move_folder(&project_folder(project), &project_folder(&name))?;
     documents::revise_all_recipes(changes, Some(project), |recipe| recipe.rename_project(project, &name));
     trash::follow_rename(changes, project, &name);
+    saved_names::follow_project(changes, project, &name)?;
     Ok(Outcome { label: format!("rename {project} to {name}"), ..outcome })
 }
 

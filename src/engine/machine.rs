@@ -142,6 +142,30 @@ pub struct Variable {
     pub kind: Option<Type>,
     /// The event that tells others of each new value.
     pub published: Option<EventId>,
+    pub role: Role,
+    /// Which of the instance's charts it belongs to.
+    pub chart: usize,
+    /// What gives it a value where a saved game has none for it.
+    pub first: Vec<Block>,
+}
+
+/// What a variable is for. A saved game knows it by that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// The designer's.
+    Named,
+    /// It means nothing between two steps.
+    Passing,
+    /// The NPC's clock, or its random numbers.
+    Shared,
+    Stopwatch(StateId),
+    /// Whether the state's data has had its first values.
+    Bound(StateId),
+    /// Of the activity that is this sub-chart.
+    Ticket(usize),
+    Outcome(usize),
+    /// It counts the ids that are stored in this variable.
+    Counter(usize),
 }
 
 /// A name that a chart uses and nothing declares, where it first stands.

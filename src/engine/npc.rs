@@ -96,6 +96,12 @@ impl Npc {
         }
     }
 
+    pub fn forget_object(&mut self, object: &Value) {
+        for value in self.variables.iter_mut().filter(|value| *value == object) {
+            *value = Value::Null;
+        }
+    }
+
     pub fn set_variable(&mut self, variable: usize, value: Value) {
         self.variables[variable] = value;
     }

@@ -27,6 +27,8 @@ pub struct SubChart {
     /// What is done on opening a letter, by its errand.
     pub errands: [Block; 4],
     pub activity: Option<Activity>,
+    /// For an activity: calls the game again, with the ticket that it has.
+    pub resumption: Block,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -42,6 +42,8 @@ struct Output {
 enum Each {
     Instance,
     Interface,
+    /// Each instance that has a class in the profile's language.
+    Class,
     /// Each interface that needs one. The file is written only if it is not there.
     Skeleton,
     /// Once, if a population is exported.
@@ -134,6 +136,7 @@ fn items_of(each: Option<Each>, data: &Json) -> Vec<&Json> {
         None => vec![&Json::Null],
         Some(Each::Population) => list("members").take(1).collect(),
         Some(Each::Instance) => list("instances").collect(),
+        Some(Each::Class) => list("instances").filter(|instance| !instance["class"].is_null()).collect(),
         Some(Each::Interface) => list("interfaces").collect(),
         Some(Each::Skeleton) => list("interfaces").filter(|interface| !interface["skeleton"].is_null()).collect(),
     }

@@ -4,6 +4,7 @@ mod calls;
 mod clash;
 mod ids;
 mod link;
+mod saved_names;
 mod union;
 mod wiring;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use clash::Clash;
 pub use ids::InstanceId;
 pub use link::{Linked, Port, Program, link, link_masked};
+pub use saved_names::{Renamed, SavedName, saved_name};
 pub use union::Union;
 pub use wiring::{Pin, PortId};
 
@@ -33,6 +35,8 @@ pub struct Project {
     pub masks: BTreeMap<String, String>,
     pub instances: Vec<Instance>,
     pub clashes: Vec<Clash>,
+    /// Of the states and variables that have been renamed.
+    pub saved_names: Vec<SavedName>,
 }
 
 /// All of a project but the copies of its modules. Format 1 stores this as one file.

@@ -36,6 +36,8 @@ pub enum Cue {
     Assuming,
     /// The same, but only for what the game answers and what chance decides, and an `Assume` lasts through a `Wait`.
     Answering,
+    /// The cues were recorded in a game, which may send events that no chart knows.
+    Recorded,
     /// From now on the event has this payload where a call is assumed to send it.
     Carries(String, #[serde(deserialize_with = "value")] Value),
     /// The outcome of a condition in the next step, whatever its value. Of several for one condition, the last stays.
@@ -44,6 +46,8 @@ pub enum Cue {
     Parameter(String, String, #[serde(deserialize_with = "value")] Value),
     /// The NPC's random numbers begin afresh, from this seed.
     Seed(u32),
+    /// The game has destroyed this object, so each variable that holds it is null from now on.
+    Gone(#[serde(deserialize_with = "value")] Value),
     /// The game's next answer in the next event or wait, which must be to just this call, field or `.member`.
     Gave(String, Asked, Given),
     /// Needed only after answers that the start should see. Without it, the NPC starts before the first cue.
@@ -105,11 +109,13 @@ impl Cue {
                 | Self::SetSends(..)
                 | Self::Assuming
                 | Self::Answering
+                | Self::Recorded
                 | Self::Carries(..)
                 | Self::Repeats
                 | Self::Assume(..)
                 | Self::Parameter(..)
                 | Self::Seed(_)
+                | Self::Gone(_)
                 | Self::Gave(..)
         )
     }

@@ -143,6 +143,7 @@ impl Reader {
                 let project = entry.text(1)?;
                 let fingerprint = entry.number(2)? as u32;
                 let mask = entry.text(3).unwrap_or_default();
+                self.trace.push(Cue::Recorded, entry.place);
                 self.trace.project = project;
                 self.trace.fingerprint = fingerprint;
                 self.trace.scenario.mask = if mask.is_empty() { None } else { Some(mask) };
@@ -153,6 +154,10 @@ impl Reader {
             TraceWord::Seed => {
                 self.finish_call();
                 self.trace.push(Cue::Seed(entry.number(1).unwrap_or_default() as u32), entry.place);
+            }
+            TraceWord::Gone => {
+                self.finish_call();
+                self.trace.push(Cue::Gone(last.0), entry.place);
             }
             TraceWord::Argument => self.given.arguments.push(last),
             TraceWord::Sent => self.given.sends.push((entry.text(1)?, last)),

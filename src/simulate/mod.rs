@@ -24,7 +24,7 @@ pub use cue::{Cue, Scenario};
 pub use game_trace::{GameTrace, is_game_trace};
 pub use outcome::Expected;
 pub use record::{Answer, Cause, Happening, Moment, Step};
-pub use renaming::{Names, Renaming};
+pub use renaming::{Names, PartRename, Renaming};
 pub use run::{Failure, Run};
 pub use session::{Breakpoint, Examiner, Session, Stride};
 pub use state_changes::StateChanges;

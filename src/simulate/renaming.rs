@@ -10,7 +10,7 @@ use crate::chart::events::{activity_events, descriptors_of};
 use crate::engine::{Assumption, CHOICE_PREFIX};
 use crate::expr;
 use crate::module::Module;
-use crate::project::{Linked, Program, Project};
+use crate::project::{Linked, Program, Project, Renamed};
 use crate::text::{Splice, apply_splices};
 
 /// What a project calls its instances, events and states.
@@ -34,6 +34,8 @@ pub struct Renaming {
     states: BTreeMap<(String, String), String>,
     /// The same for variables.
     variables: BTreeMap<(String, String), String>,
+    /// The same states and variables, as saved games need them.
+    pub of_saved_parts: Vec<PartRename>,
     /// Those that are gone, each with the instance's old name.
     pub lost_states: Vec<(String, String)>,
     /// By the instance's old name.
@@ -44,6 +46,15 @@ pub struct Renaming {
     paths: Vec<Shift<String>>,
     /// Once unflattened, where each one's parameters were and are.
     owners: Vec<Shift<Owner>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PartRename {
+    /// Its path before the edit.
+    pub instance: String,
+    pub of: Renamed,
+    pub old: String,
+    pub new: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -128,10 +139,18 @@ impl Renaming {
                 ports.insert(original.clone(), Shift { old: old_name.clone(), new: new_name.clone() });
             }
             let states = StateChanges::between(&old.module, &new.module);
+            let part = |of, from: &String, to: &String| PartRename {
+                instance: old.path.clone(),
+                of,
+                old: from.clone(),
+                new: to.clone(),
+            };
             for (old_id, new_id) in states.renamed {
+                renaming.of_saved_parts.push(part(Renamed::State, &old_id, &new_id));
                 renaming.states.insert((old.name.clone(), old_id), new_id);
             }
             if let Some((old_name, new_name)) = renamed_variable(&old.module, &new.module) {
+                renaming.of_saved_parts.push(part(Renamed::Variable, &old_name, &new_name));
                 renaming.variables.insert((old.name.clone(), old_name), new_name);
             }
             renaming.lost_states.extend(states.lost.into_iter().map(|id| (old.name.clone(), id)));
@@ -181,6 +200,12 @@ impl Renaming {
             }
         }
         self.instance(instance);
+    }
+
+    pub fn path(&self, path: &mut String) {
+        if let Some(shift) = self.paths.iter().find(|shift| shift.old == *path) {
+            path.clone_from(&shift.new);
+        }
     }
 
     pub fn of_instance(old: &str, new: &str) -> Self {
@@ -326,8 +351,8 @@ impl Renaming {
     pub fn applied_to(&self, cue: &Cue) -> Cue {
         let mut cue = cue.clone();
         match &mut cue {
-            Cue::Start | Cue::Wait(_) | Cue::Tick | Cue::Seed(_) | Cue::Stopped => {}
-            Cue::Assuming | Cue::Answering | Cue::Repeats => {}
+            Cue::Start | Cue::Wait(_) | Cue::Tick | Cue::Seed(_) | Cue::Gone(_) | Cue::Stopped => {}
+            Cue::Assuming | Cue::Answering | Cue::Recorded | Cue::Repeats => {}
             // The verifier, which can read a formula, renames within it.
             Cue::Meets(_, fair) => self.each_event(fair),
             Cue::Carries(event, _) => self.event(event),

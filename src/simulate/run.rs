@@ -24,6 +24,7 @@ pub struct Run {
     pub has_stopped: bool,
     /// One of the failures is a cue's, and no chart's own error.
     pub has_failed_cue: bool,
+    is_recorded: bool,
     /// How many steps came before the first that is kept.
     pub forgotten_steps: usize,
     engine: Engine,
@@ -89,6 +90,7 @@ impl Run {
             failures: Vec::new(),
             has_stopped: false,
             has_failed_cue: false,
+            is_recorded: false,
             forgotten_steps: 0,
             engine: Engine::default(),
             answers: BTreeMap::new(),
@@ -182,6 +184,10 @@ impl Run {
                 self.npc.set_seed(&self.machine, *seed);
                 Ok(())
             }
+            Cue::Gone(object) => {
+                self.npc.forget_object(object);
+                Ok(())
+            }
             Cue::Gave(instance, asked, given) => {
                 let instance = self.machine.find_instance(instance)?;
                 self.recording.answers.push_back(RecordedAnswer {
@@ -193,6 +199,10 @@ impl Run {
             }
             Cue::Assuming => {
                 self.assumptions.get_or_insert_default();
+                Ok(())
+            }
+            Cue::Recorded => {
+                self.is_recorded = true;
                 Ok(())
             }
             Cue::Answering => {
@@ -263,7 +273,10 @@ impl Run {
         let is_heard =
             self.machine.events.is_spelled(message.event) && !self.machine.listeners[message.event].is_empty();
         let result = self.take_step(Stimulus::Event(message), Cause::Game);
-        if !is_heard && let Err(unknown_event) = self.machine.find_event(event) {
+        if !is_heard
+            && !self.is_recorded
+            && let Err(unknown_event) = self.machine.find_event(event)
+        {
             // The step's own failure comes first.
             result?;
             return Err(unknown_event);

@@ -9,6 +9,7 @@ pub enum TraceWord {
     Npc,
     Parameter,
     Seed,
+    Gone,
     Start,
     Send,
     Sent,

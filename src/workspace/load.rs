@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::{format, project_reading};
 use crate::module::{DEFINITION_FILE, Definition, Instance, Module, Settings};
-use crate::project::Project;
+use crate::project::{Project, SavedName};
 use crate::text::{Files, Result, files_under, names, refuse};
+
+pub const SAVED_NAMES_FOLDER: &str = "renames";
 
 /// Reads each distinct module once, however many copies of it the projects hold.
 #[derive(Default)]
@@ -50,6 +52,7 @@ impl Loader {
             masks: file.masks,
             instances,
             clashes,
+            saved_names: read_saved_names(folder, files)?,
         }))
     }
 
@@ -76,6 +79,14 @@ impl Loader {
         }
         Ok(instances)
     }
+}
+
+fn read_saved_names(folder: &str, files: &Files) -> Result<Vec<SavedName>> {
+    let mut names = Vec::new();
+    for (file, blob) in files_under(files, SAVED_NAMES_FOLDER).iter().filter(|(file, _)| file.ends_with(".ron")) {
+        names.push(format::read(&format!("{folder}/{SAVED_NAMES_FOLDER}/{file}"), blob)?);
+    }
+    Ok(names)
 }
 
 fn claim_name(folder: &str, name: &str, taken: &mut HashSet<String>) -> Result<()> {

@@ -27,6 +27,7 @@ pub mod recipes;
 mod reports;
 mod revisions;
 pub mod role;
+pub mod saved_names;
 pub mod scenarios;
 mod shelf;
 mod signals;

@@ -1,6 +1,6 @@
-using System.Collections.Generic;
-
 namespace Sheaf {
+    using System.Collections.Generic;
+
     /// <summary>What all NPCs of one project share.</summary>
     public sealed class Tables {
         public string Project;
@@ -22,6 +22,12 @@ namespace Sheaf {
         public ushort[] NextAlike = { };
         /// <summary>For each slot: one more than its parallel state's slot, that state's number, how many numbers it rests on, and those.</summary>
         public ushort[] Layout;
+        /// <summary>What a save names. For each: its kind, its place, and for a state the first and the last of its numbers.</summary>
+        public int[] Parts;
+        public string[] PartKeys;
+        public long PartsDigest;
+        /// <summary>The project's first name.</summary>
+        public string SavedAs;
 
         internal readonly Dictionary<string, int> Events = new Dictionary<string, int>();
 
@@ -44,6 +50,8 @@ namespace Sheaf {
         internal int ActivityCount => Activities.Length / 4;
 
         internal int EventCount => eventNames.Length;
+
+        internal int PartCount => PartKeys.Length;
 
         internal int StateCount => StateIds.Length;
     }

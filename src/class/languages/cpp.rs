@@ -167,19 +167,20 @@ fn method_outside<'a>(file: File<'a>, namespace: &str, definition: Node<'a>) -> 
 }
 
 fn read_members<'a>(part: &mut Part<'a>, body: Node<'a>) {
-    let mut is_public = part.node.kind() != "class_specifier";
+    let mut access = if part.node.kind() == "class_specifier" { "private" } else { "public" };
     for node in members(body) {
         match node.kind() {
-            "access_specifier" => is_public = part.file.text(node) == "public",
-            "field_declaration" | "declaration" | "function_definition" => read_declaration(part, node, is_public),
+            "access_specifier" => access = part.file.text(node),
+            "field_declaration" | "declaration" | "function_definition" => read_declaration(part, node, access),
             _ => {}
         }
     }
 }
 
 /// One declaration may name several fields and methods.
-fn read_declaration<'a>(part: &mut Part<'a>, node: Node<'a>, is_public: bool) {
+fn read_declaration<'a>(part: &mut Part<'a>, node: Node<'a>, access: &str) {
     let file = part.file;
+    let is_public = access == "public";
     let type_name = file.field_text(node, "type");
     if type_name.is_empty() {
         return;
@@ -208,6 +209,8 @@ fn read_declaration<'a>(part: &mut Part<'a>, node: Node<'a>, is_public: bool) {
             is_final: has_word("constexpr") || (has_word("const") && marks.is_empty()),
             is_internal: has_word("static") || is_unsaved,
             is_marked: property.is_some(),
+            is_bit_field: file.source.text[name.end_byte()..].trim_start().starts_with(':'),
+            is_protected: access == "protected",
             ..file.field(node, name, &format!("{type_name}{marks}"), value)
         });
     }

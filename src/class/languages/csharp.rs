@@ -2,13 +2,15 @@
 
 use tree_sitter::Node;
 
+use crate::class::conditions::condition_of;
 use crate::class::literals::string_value;
 use crate::class::seam::{ClassLanguage, ClassReader, NewMember};
 use crate::class::skeleton::Keywords;
 use crate::class::syntax::{
     File, Invocation, Outline, Part, child_of_kind, children, children_if_any, in_namespaces, members, simple_type,
 };
-use crate::class::{Class, Field, Import, Method};
+use crate::class::{Class, Directive, Field, Import, Method};
+use crate::text::one_line;
 
 pub struct CSharp;
 
@@ -95,6 +97,12 @@ fn outline(file: File) -> Outline {
             "using_directive" => {
                 let Some(path) = children(node).pop() else { continue };
                 outline.imports.push(Import { name: file.text(path).to_owned(), place: file.place(path) });
+                // A `global using` is in force already.
+                if !file.text(node).starts_with("global") {
+                    let text = one_line(file.text(node));
+                    let condition = condition_of(file.parsed, node);
+                    outline.directives.push(Directive { text, condition, is_in_namespace: !namespace.is_empty() });
+                }
             }
             "class_declaration"
             | "struct_declaration"
@@ -169,6 +177,7 @@ impl<'a> Member<'a> {
         let value = if is_settable { node.child_by_field_name("value") } else { None };
         let mut field = self.field(name, file.field_text(node, "type"), value);
         field.is_final = !is_settable;
+        field.is_set_privately = is_set_privately || accessors.iter().any(|&it| file.field_text(it, "name") == "init");
         field.is_internal |= is_set_privately && !field.is_marked;
         field
     }

@@ -3,23 +3,33 @@
 use serde_json::{Value as Json, json};
 
 use super::states::{Event, proper_states};
+use crate::compile::compilation::Compilation;
 use crate::compile::interfaces::Interfaces;
 use crate::compile::lower::Writer;
+use crate::compile::parts::Parts;
 use crate::compile::runtime::{ENGINE, OPERATORS};
 use crate::compile::slots::Slots;
 use crate::compile::targets::Target;
 use crate::compile::tree::{Access, Class, Expr};
 use crate::engine::Machine;
+use crate::project::{Renamed, saved_name};
 
 fn joined(parts: impl Iterator<Item = String>, between: &str) -> String {
     Vec::from_iter(parts).join(between)
 }
 
-pub fn charts(target: &Target, machine: &Machine, interfaces: &Interfaces, events: &[Event]) -> Json {
+pub fn charts(
+    compilation: &Compilation,
+    target: &Target,
+    machine: &Machine,
+    interfaces: &Interfaces,
+    events: &[Event],
+) -> Json {
     let slots = Slots::new(machine);
+    let parts = Parts::new(compilation.program, &compilation.project.saved_names, machine, &slots);
     let mut constants = Vec::from_iter((0..machine.events.count() - events.len()).map(Expr::int));
     constants.extend(events.iter().map(|event| Expr::Event(event.identifier.clone())));
-    let bodies = Writer::new(machine, &slots, interfaces, &constants, target.method_case).bodies();
+    let bodies = Writer::new(machine, &slots, interfaces, &constants, target.method_case).bodies(&parts);
 
     let mut ranges = Vec::new();
     for state in proper_states(machine) {
@@ -35,6 +45,13 @@ pub fn charts(target: &Target, machine: &Machine, interfaces: &Interfaces, event
         "deliver": printer.block(&bodies.deliver),
         "deliver_timer": printer.block(&bodies.deliver_timer),
         "poll": printer.block(&bodies.poll),
+        "resume": printer.block(&bodies.resume),
+        "stop": printer.block(&bodies.stop),
+        "fits": printer.block(&bodies.fits),
+        "saved_as": saved_name(&compilation.project.saved_names, "", Renamed::Project, compilation.name),
+        "part_keys": parts.keys,
+        "parts": parts.numbers,
+        "parts_digest": parts.digest(machine),
         "functions": joined(bodies.functions.iter().map(|function| printer.function(function)), "\n\n"),
         "slot_count": slots.all.len(),
         "live_slots": slots.live,

@@ -83,7 +83,7 @@ fn describe(compilation: &Compilation, machine: &Machine) -> Result<Json> {
         "game": program.game.name,
         "fingerprint": machine.fingerprint(),
         "max_deliveries": machine.max_deliveries,
-        "code": target.map(|target| code::charts(target, machine, &interfaces, &events)),
+        "code": target.map(|target| code::charts(compilation, target, machine, &interfaces, &events)),
         "runtime": target.map(code::runtime),
         "events": events,
         "states": states::states(machine, spelling.constant_case),

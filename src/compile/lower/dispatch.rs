@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::writer::{Purpose, Writer};
 use crate::compile::optimise::optimised;
+use crate::compile::parts::Parts;
 use crate::compile::tree::{Block, Case, Expr, Function, Operator, Statement};
 use crate::engine::{Action, Destination, EventId, EventName, NO_EVENT, TransitionId};
 use crate::project::InstanceId;
@@ -14,6 +15,9 @@ pub struct Bodies {
     pub deliver: Block,
     pub deliver_timer: Block,
     pub poll: Block,
+    pub resume: Block,
+    pub stop: Block,
+    pub fits: Block,
     pub functions: Vec<Function>,
 }
 
@@ -22,6 +26,9 @@ pub struct Bodies {
 struct Turns {
     start: Block,
     poll: Block,
+    resume: Block,
+    stop: Block,
+    type_tests: Vec<Case>,
     timers: Vec<Case>,
     /// For each event, the turn of each instance that hears it.
     on_event: BTreeMap<EventId, BTreeMap<InstanceId, Block>>,
@@ -43,11 +50,11 @@ pub(super) fn until_at_rest(body: Block) -> Block {
 }
 
 impl Writer<'_> {
-    pub fn bodies(mut self) -> Bodies {
+    pub fn bodies(mut self, parts: &Parts) -> Bodies {
         let mut turns = Turns::default();
         for instance in self.machine.charted() {
             self.turn_to(instance);
-            self.add_turns(&mut turns);
+            self.add_turns(&mut turns, parts);
         }
         let mut cases = Vec::new();
         for (event, listeners) in turns.on_event {
@@ -58,16 +65,21 @@ impl Writer<'_> {
         let deliver = Statement::Switch { subject: Expr::name("delivered"), cases, otherwise };
         let deliver_timer =
             Statement::Switch { subject: Expr::name("instance"), cases: turns.timers, otherwise: Block::new() };
+        let fits =
+            Statement::Switch { subject: Expr::name("variable"), cases: turns.type_tests, otherwise: Block::new() };
         Bodies {
             start: turns.start,
             deliver: optimised(vec![deliver]),
             deliver_timer: optimised(vec![deliver_timer]),
             poll: turns.poll,
+            resume: optimised(turns.resume),
+            stop: turns.stop,
+            fits: optimised(vec![fits, Statement::Return(Some(Expr::Boolean(true)))]),
             functions: self.functions,
         }
     }
 
-    fn add_turns(&mut self, turns: &mut Turns) {
+    fn add_turns(&mut self, turns: &mut Turns, parts: &Parts) {
         let instance = self.instance;
         let settle = self.settle();
         let timed = self.sent_to(|to| matches!(to, Destination::Timer { .. }));
@@ -79,6 +91,9 @@ impl Writer<'_> {
         let start = vec![self.procedure(Purpose::Start, "start", Self::start)];
         let is_on = Expr::Call("isOn", vec![Expr::id(instance)]);
         turns.start.push(Statement::when(is_on, [start, settle.clone()].concat()));
+        turns.resume.push(self.resumption(parts, &settle));
+        turns.stop.splice(0..0, self.stopping());
+        turns.type_tests.extend(self.type_tests());
 
         let on_event =
             self.block(Purpose::Errand(0), "on event".to_owned(), &self.machine.instances[instance].on_event);

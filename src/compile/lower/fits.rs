@@ -16,7 +16,7 @@ impl Writer<'_> {
     }
 
     /// The value may be worked out several times.
-    fn is_of(&mut self, kind: &expr::Type, value: Expr) -> Expr {
+    pub(super) fn is_of(&mut self, kind: &expr::Type, value: Expr) -> Expr {
         let test = |name| Expr::Call(name, vec![value.clone()]);
         match kind {
             expr::Type::Any | expr::Type::Nothing => Expr::Boolean(true),

@@ -7,6 +7,7 @@ mod compounds;
 mod dispatch;
 mod expressions;
 mod fits;
+mod resuming;
 mod selection;
 mod sub_charts;
 mod transitions;

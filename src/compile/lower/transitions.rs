@@ -192,7 +192,7 @@ impl Writer<'_> {
         test.unwrap_or(Expr::Boolean(false))
     }
 
-    fn enter_each(&mut self, children: &[StateId], targets: &[StateId]) -> Block {
+    pub(super) fn enter_each(&mut self, children: &[StateId], targets: &[StateId]) -> Block {
         let mut block = Block::new();
         for &child in children {
             block.extend(self.enter(child));

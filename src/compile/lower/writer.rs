@@ -68,6 +68,17 @@ pub(super) enum Purpose {
     /// What is done on opening a letter, by the number of its address. That of an event from outside is 0.
     Errand(usize),
     Retries,
+    /// One stage of restoring or stopping.
+    Restore(&'static str),
+    /// One of the blocks that give a variable its first value.
+    FirstValue {
+        variable: usize,
+        number: usize,
+    },
+    /// Calls the game again for the activity that is this sub-chart.
+    Resume(usize),
+    /// By its part.
+    Duty(usize),
     /// Whatever has this body.
     Body(Block),
 }

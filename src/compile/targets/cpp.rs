@@ -13,7 +13,6 @@ pub static TARGET: Target = Target {
     method_case: Cpp::METHOD_CASE,
     constant_case: Case::Pascal,
     adapts_from_outside: false,
-    reaches_private_fields: false,
     size_refusal: |_| None,
     printer: &Cpp,
 };

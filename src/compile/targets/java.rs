@@ -15,7 +15,6 @@ pub static TARGET: Target = Target {
     method_case: Java::METHOD_CASE,
     constant_case: Case::UpperSnake,
     adapts_from_outside: true,
-    reaches_private_fields: true,
     size_refusal,
     printer: &Java,
 };

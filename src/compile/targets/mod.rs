@@ -24,7 +24,6 @@ pub struct Target {
     pub constant_case: Case,
     /// Its adapters stand in a package of their own, so a class must be public and its types named in full.
     pub adapts_from_outside: bool,
-    pub reaches_private_fields: bool,
     /// Why a machine is too large for the language, if it is.
     pub size_refusal: fn(&Machine) -> Option<&'static str>,
     pub printer: &'static dyn Printer,

@@ -7,6 +7,7 @@ use crate::chart::xml::{Attribute, Node};
 use crate::chart::{self, ActionKind, Branch};
 use crate::engine::code::{Action, Block, Code, Loop, Statement};
 use crate::engine::effects::handles_events;
+use crate::engine::machine::Role;
 use crate::expr::{Operator, Value};
 use crate::text::{Place, names};
 
@@ -124,7 +125,7 @@ impl Builder<'_, '_> {
         if declared.kind.is_none() && declared.published.is_none() {
             return variable;
         }
-        let passing = self.new_hidden_variable();
+        let passing = self.new_hidden_variable(Role::Passing);
         body.extend(self.assignment(variable, Code::Variable(passing), place));
         passing
     }

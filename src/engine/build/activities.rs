@@ -9,7 +9,7 @@ use crate::engine::address::Errand;
 use crate::engine::code::{Action, Block, Code, Statement};
 use crate::engine::events::filter_bit;
 use crate::engine::ids::StateId;
-use crate::engine::machine::{Kind, Source, State, Transition, Trigger};
+use crate::engine::machine::{Kind, Role, Source, State, Transition, Trigger};
 use crate::engine::sub_chart::Activity;
 
 impl Builder<'_, '_> {
@@ -18,12 +18,13 @@ impl Builder<'_, '_> {
         let place = child.invocation.element.place();
         let names = activity_events(&self.linked.name, &child.name);
         let [succeeded, failed] = names.each_ref().map(|name| self.machine.events.id(name).expect("each is listed"));
-        let ticket = self.new_hidden_variable();
-        self.new_hidden_variable();
+        let ticket = self.new_hidden_variable(Role::Ticket(child.number));
+        self.new_hidden_variable(Role::Outcome(child.number));
         let activity = Activity { ticket, first_ticket: first_ticket(&names[0]), succeeded, failed };
         self.sub_chart_mut(child.number).activity = Some(activity);
         let arguments = [vec![Code::Variable(ticket)], parameters].concat();
         let call = self.effect_of_method(method, arguments, &place);
+        self.sub_chart_mut(child.number).resumption = vec![Action::Evaluate(call.clone()).at(&place)];
         let starting = vec![Action::Start(child.number).at(&place), Action::Evaluate(call).at(&place)];
         // Where a parameter fails, the game never hears of it.
         let mut failing = vec![Action::Stop { chart: child.number, is_cancelled: false }.at(&place)];

@@ -5,7 +5,7 @@ use super::code::Use;
 use crate::chart::Content;
 use crate::chart::xml::{Attribute, Node};
 use crate::engine::code::{Action, Block, Code, Destination, Fit};
-use crate::engine::machine::NameKind;
+use crate::engine::machine::{NameKind, Role};
 use crate::expr::{self, Builtin, Change, Function, Syntax, Type};
 use crate::text::{Place, names};
 
@@ -82,7 +82,7 @@ impl Builder<'_, '_> {
     }
 
     fn kept(&mut self, value: Code, place: &Place, block: &mut Block) -> Code {
-        let variable = self.new_hidden_variable();
+        let variable = self.new_hidden_variable(Role::Passing);
         block.push(Action::Assign { variable, value }.at(place));
         Code::Variable(variable)
     }

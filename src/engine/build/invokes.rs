@@ -36,6 +36,7 @@ impl<'a> Builder<'a, '_> {
                 hears_outside: is_activity || (is_reached && invocation.forwards),
                 errands: Default::default(),
                 activity: None,
+                resumption: Block::new(),
             };
             self.instance_mut().sub_charts.push(sub_chart);
             if invocation.forwards {

@@ -8,6 +8,7 @@ use crate::chart::{self, Delay, Queue, Recipient, TimerId};
 use crate::engine::address::{Address, Errand};
 use crate::engine::code::{Action, Block, Code, Destination, EventName, Label};
 use crate::engine::events::EventId;
+use crate::engine::machine::Role;
 use crate::expr::{Function, Operator, Value};
 use crate::text::Place;
 
@@ -223,7 +224,7 @@ impl Builder<'_, '_> {
     /// Adds the statements that count the sends, and store a new id in the variable.
     fn generate_id(&mut self, location: &str, send: &Node, block: &mut Block) -> Code {
         let Some(variable) = self.variable(location) else { return Self::undeclared(location) };
-        let counter = self.new_hidden_variable();
+        let counter = self.new_hidden_variable(Role::Counter(variable));
         let so_far = Code::Variable(counter).choose(Code::Variable(counter), Code::number(0.0));
         let id = Code::text(&format!("send{counter}.")).with(Operator::Add, Code::Variable(counter));
         block.extend(self.stored(counter, so_far.with(Operator::Add, Code::number(1.0)), &send.place()));

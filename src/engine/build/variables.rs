@@ -5,19 +5,29 @@ use crate::chart::xml::Element;
 use crate::chart::{self, ActionKind, Content, Model, Part, own_attribute};
 use crate::engine::code::{Action, Block, Code};
 use crate::engine::events::EventId;
-use crate::engine::machine::Variable;
+use crate::engine::machine::{Role, Variable};
 use crate::expr::Value;
 use crate::text::names;
 
 impl Builder<'_, '_> {
     pub(super) fn new_variable(&mut self, name: String) -> usize {
-        self.machine.variables.push(Variable { instance: self.instance, name, kind: None, published: None });
+        self.machine.variables.push(Variable {
+            instance: self.instance,
+            name,
+            kind: None,
+            published: None,
+            role: Role::Named,
+            chart: self.number(),
+            first: Vec::new(),
+        });
         self.machine.variables.len() - 1
     }
 
     /// One that Sheaf adds, and that no designer sees.
-    pub(super) fn new_hidden_variable(&mut self) -> usize {
-        self.new_variable(String::new())
+    pub(super) fn new_hidden_variable(&mut self, role: Role) -> usize {
+        let variable = self.new_variable(String::new());
+        self.machine.variables[variable].role = role;
+        variable
     }
 
     /// One of the whole chart's.
@@ -123,6 +133,7 @@ impl Builder<'_, '_> {
             let variable = self.variables[&name];
             let place = data.element.place();
             let value = self.first_value(&name, value);
+            let first_block = blocks.len();
             if let Some(kind) = &self.machine.variables[variable].kind
                 && !matches!(value.unset(), Code::Constant(constant) if kind.admits(constant))
             {
@@ -130,6 +141,7 @@ impl Builder<'_, '_> {
                 blocks.push(vec![Action::Assign { variable, value: Code::Constant(kind.first_value()) }.at(&place)]);
             }
             blocks.push(self.stored(variable, value, &place));
+            self.machine.variables[variable].first = blocks[first_block..].to_vec();
             if let Some(event) = self.shared_as(data.element.get(), "follow") {
                 let update = vec![Action::Try(self.stored(variable, Code::Payload, &place), Block::new()).at(&place)];
                 self.on_event.insert(0, Action::If(vec![(Code::EventIs(event), update)]).at(&place));
@@ -168,7 +180,7 @@ impl Builder<'_, '_> {
 
     /// A block for each `<data>`, for a state's first entry alone.
     pub(super) fn late_data(&mut self, datamodel: &chart::Block) -> Vec<Block> {
-        let is_bound = self.new_hidden_variable();
+        let is_bound = self.new_hidden_variable(Role::Bound(self.state));
         let mut actions = Vec::new();
         for block in self.data(datamodel) {
             actions.push(Action::If(vec![(Code::Not(Box::new(Code::Variable(is_bound))), block)]));

@@ -7,7 +7,7 @@ use crate::chart::own_attribute;
 use crate::chart::xml::Attribute;
 use crate::engine::code::{Code, Draw};
 use crate::engine::ids::TransitionId;
-use crate::engine::machine::Guard;
+use crate::engine::machine::{Guard, Role};
 use crate::engine::question::{CHOICE_PREFIX, QuestionKind};
 use crate::expr::Value;
 use crate::text::one_line;
@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
         let place = options[0].1.value().place();
         let name = self.numbered(&format!("{CHOICE_PREFIX}{}", self.machine.states[self.state].id));
         let question = self.settable_question(QuestionKind::Chance, name, place);
-        let variable = self.new_hidden_variable();
+        let variable = self.new_hidden_variable(Role::Passing);
         self.need_seed();
         let mut draw = Draw { variable, question, names: Vec::new(), terms: Vec::new() };
         for (option, (id, weight)) in options.iter().enumerate() {
@@ -60,7 +60,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn need_seed(&mut self) {
         if self.machine.seed.is_none() {
-            self.machine.seed = Some(self.new_hidden_variable());
+            self.machine.seed = Some(self.new_hidden_variable(Role::Shared));
         }
     }
 }

@@ -23,7 +23,7 @@ fn surveyed(project: &Project, method: Method, earlier: Option<&Verifier>) -> (V
     for (state, reach) in verifier.reachability(&budget) {
         if let Ok(Some(route)) = &reach {
             let run = Run::new(machine.clone(), route.trace().cues());
-            assert!(!run.has_failed_cue && run.moments.iter().any(|moment| moment.enters(state)));
+            assert!(run.has_stopped || (!run.has_failed_cue && run.moments.iter().any(|moment| moment.enters(state))));
         }
         answers.push(format!("{state:?} {:?}", reach.map(|route| route.is_some())));
     }

@@ -69,13 +69,15 @@ void Play(const std::string& path, bool restores) {
     int mask = 0;
     std::string sent, verb, name;
     script >> game.seed >> mask >> sent;
+    // The other kind of save has running activities call the game again.
+    const bool is_compact = game.seed % 2 == 1 || Random::HAS_ACTIVITIES;
     auto own = std::make_unique<Random>(mask);
     game.send = [&] { own->npc.Send(sent, 1); };
     own->npc.SetTrace(restores ? nullptr : &trace);
     own->npc.Start();
     std::vector<std::pair<int, unsigned>> steps;
     for (unsigned number = 0; script >> verb >> number >> name && !own->npc.HasStopped();) {
-        const std::vector<std::uint8_t> saved = own->npc.Save(&game);
+        const std::vector<std::uint8_t> saved = is_compact ? own->npc.SaveCompact(&game) : own->npc.Save(&game);
         for (const int byte : saved) {
             saves << byte << ' ';
         }

@@ -42,6 +42,8 @@ internal abstract class Player : ISavedObjects {
 
     public object WithId(long id) => Values[id == 7 ? 9 : 0];
 
+    protected abstract bool HasActivities();
+
     protected abstract Engine Make(int mask);
 
     protected abstract void Send(Engine to, int sent, Value payload);
@@ -62,11 +64,13 @@ internal abstract class Player : ISavedObjects {
             seed = int.Parse(script[0]);
             int mask = int.Parse(script[1]);
             sent = script[2];
+            // The other kind of save has running activities call the game again.
+            bool isCompact = seed % 2 == 1 || HasActivities();
             npc = Make(mask);
             npc.SetTrace(restores ? null : new Trace(lines));
             npc.Start();
             for (int at = 3; at < script.Length && !npc.HasStopped(); at += 3) {
-                byte[] saved = npc.Save(this);
+                byte[] saved = isCompact ? npc.SaveCompact(this) : npc.Save(this);
                 saves.Write(string.Concat(saved.Select(part => part + " ")));
                 if (restores) {
                     npc = Make(mask);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Scanner;
-import java.util.function.IntFunction;
 
 import sheaf.ChartLog;
 import sheaf.Engine;
@@ -25,6 +24,13 @@ final class Player implements SavedObjects {
     private static Engine npc;
     /** Each an event, or -1 for a wait, and its number. */
     private final List<int[]> steps = new ArrayList<>();
+
+    /** One project's NPCs. */
+    interface Maker {
+        Engine apply(int mask);
+
+        boolean hasActivities();
+    }
 
     static int roll(int count) {
         seed = (seed * 1103515245 + 12345) & 0x7fffffff;
@@ -61,18 +67,20 @@ final class Player implements SavedObjects {
         return VALUES[id == 7 ? 9 : 0];
     }
 
-    private void play(IntFunction<Engine> make, String path, boolean restores) throws java.io.IOException {
+    private void play(Maker make, String path, boolean restores) throws java.io.IOException {
         try (Scanner script = new Scanner(Path.of(path), "UTF-8");
                 PrintWriter saves = new PrintWriter(path + (restores ? ".restored" : ".saves"));
                 PrintWriter lines = new PrintWriter(path + (restores ? ".unused" : ".trace"))) {
             seed = script.nextInt();
             int mask = script.nextInt();
             sent = script.next();
+            // The other kind of save has running activities call the game again.
+            boolean isCompact = seed % 2 == 1 || make.hasActivities();
             npc = make.apply(mask);
             npc.setTrace(restores ? null : new Trace(lines));
             npc.start();
             while (script.hasNext() && !npc.hasStopped()) {
-                byte[] saved = npc.save(this);
+                byte[] saved = isCompact ? npc.saveCompact(this, null) : npc.save(this);
                 for (byte part : saved) {
                     saves.print((part & 255) + " ");
                 }
@@ -120,13 +128,12 @@ final class Player implements SavedObjects {
         }
     }
 
-    @SuppressWarnings("unchecked")
     public static void main(String[] words) throws ReflectiveOperationException, java.io.IOException {
         ChartLog.setSink(null);
         for (int at = 0; at < words.length; at += 2) {
             Object make = Class.forName("Random_" + words[at]).getDeclaredConstructor().newInstance();
-            new Player().play((IntFunction<Engine>) make, words[at + 1], false);
-            new Player().play((IntFunction<Engine>) make, words[at + 1], true);
+            new Player().play((Maker) make, words[at + 1], false);
+            new Player().play((Maker) make, words[at + 1], true);
         }
     }
 }
