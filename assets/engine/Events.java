@@ -98,6 +98,9 @@ class Events {
         if (isEndOfActivity(name, sentPayload)) {
             return finish(numberOf(sentPayload), unitAt(name, 0) == 'd');
         }
+        if (nearestEvent(name) == STRANGER && !tables.hearsStrangers) {
+            logLine(tables.project, "The game sent an event that no chart knows", keptText(name));
+        }
         return receive(nearestEvent(name), sentPayload, keptText(name));
     }
 

@@ -44,6 +44,22 @@ class Steps {
         return next != 0 && isActiveAt(next);
     }
 
+    /** Whether a state is active, by its number. Of a population's states that share a constant, only the first is. */
+    @Reads
+    public boolean shows(int state) {
+        return isActiveAt(state) && !isLaterAlike(state);
+    }
+
+    @Reads
+    private boolean isLaterAlike(int state) {
+        for (int earlier = 0; earlier < state && tables.hasAlikeStates; earlier++) {
+            if (nextAlike(earlier) == state) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** During a call from a chart, it only queues the event. */
     @Apart
     protected boolean receive(int eventId, Value sentPayload, Value name) {

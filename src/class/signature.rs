@@ -16,6 +16,8 @@ pub struct Signature {
     pub rest: Option<String>,
     /// It has a `ref` or `out` parameter of C#, which needs a variable.
     needs_variable: bool,
+    /// In C++, the types of the references that are not `const`.
+    pub written_to: Vec<String>,
     pub returns: String,
     pub is_static: bool,
     /// In Java, it names exceptions that a caller must handle.
@@ -30,6 +32,7 @@ impl Signature {
             required: 0,
             rest: None,
             needs_variable: false,
+            written_to: Vec::new(),
             returns: one_line(returns),
             is_static: false,
             throws: child_of_kind(declaration, "throws").is_some(),
@@ -39,6 +42,9 @@ impl Signature {
             let type_name = parameter_type(file, parameter);
             if !parameter.kind().contains("parameter") || matches!(type_name.as_str(), "void" | "") {
                 continue;
+            }
+            if is_changed_in_place(file, parameter) {
+                signature.written_to.push(type_name.clone());
             }
             signature.types.push(type_name);
             if !file.text(parameter).contains('=') {
@@ -86,6 +92,11 @@ fn parameter_list(declaration: Node) -> Option<Node> {
             None => return None,
         };
     }
+}
+
+fn is_changed_in_place(file: File, parameter: Node) -> bool {
+    let declarator = file.field_text(parameter, "declarator");
+    declarator.starts_with('&') && !declarator.starts_with("&&") && child_of_kind(parameter, "type_qualifier").is_none()
 }
 
 fn parameter_type(file: File, parameter: Node) -> String {

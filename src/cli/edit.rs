@@ -62,8 +62,8 @@ fn command(workspace: &Workspace, edit: Edit) -> Result<Command> {
             let target = module_or_copy(workspace, project, &module)?;
             module_command(workspace, target, *change)?
         }
-        Edit::Game { name, language, task_class, profile, imports } => {
-            Command::DescribeGame { name, choices: GameChoices { language, task_class, profile, imports } }
+        Edit::Game { name, language, task_class, profile, imports, types } => {
+            Command::DescribeGame { name, choices: GameChoices { language, task_class, profile, imports, types } }
         }
     })
 }
@@ -156,6 +156,7 @@ fn module_command(workspace: &Workspace, target: ModuleRef, change: ModuleChange
             Choice::DeclareParameter { parameter, type_name: Some(type_name) }
         }
         ModuleChange { default: Some((parameter, value)), .. } => Choice::Default { parameter, value: Some(value) },
+        ModuleChange { payload: Some((event, type_name)), .. } => Choice::Payload { event, type_name },
         ModuleChange { call: Some((key, is_to_module)), .. } => {
             let class = class_with(&stored, "call", &key, call_keys)?;
             Choice::Call { class, key, is_to_module }

@@ -127,6 +127,9 @@ pub enum Edit {
         /// How the names of its imports begin, separated by commas
         #[arg(long, value_name = "STARTS", value_delimiter = ',')]
         imports: Option<Vec<String>>,
+        /// How its code spells the types of payloads, separated by commas: Entity=UnityEngine.GameObject
+        #[arg(long, value_name = "PAIRS", value_delimiter = ',')]
+        types: Option<Vec<String>>,
     },
 }
 
@@ -214,6 +217,9 @@ pub struct ModuleChange {
     /// The value that a parameter has where a project sets none
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     pub default: Option<(String, String)>,
+    /// The type of what an event carries, as in `hit=int`
+    #[arg(long, value_name = "EVENT=TYPE", value_parser = pair)]
+    pub payload: Option<(String, String)>,
     /// Whether a call goes to another module
     #[arg(long, value_name = "TYPE.METHOD=BOOL", value_parser = switch)]
     pub call: Option<(String, bool)>,

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::names::{Case, Namer};
+use super::overloads::Sort;
 use super::targets::Target;
 use super::tree::Type;
 use crate::class::{Class, Language};
 use crate::engine::{Code, Machine, Question, QuestionKind};
 use crate::expr::Value;
-use crate::module::Parameter as Declared;
+use crate::module::{Parameter as Declared, ValueKind};
 use crate::project::{InstanceId, Linked, Program};
 use crate::text::IdVec;
 
@@ -57,6 +58,8 @@ pub struct Parameter {
     pub name: String,
     pub identifier: String,
     pub kind: Type,
+    /// What its declared type takes, even where it has no value.
+    pub sort: Sort,
     pub value: Value,
     /// The value as a literal of the language.
     pub code: String,
@@ -226,6 +229,11 @@ fn parameter(linked: &Linked, declared: &Declared, target: &Target, names: &mut 
             Value::Boolean(_) => Type::Boolean,
             Value::Number(_) => Type::Number,
             _ => Type::Value,
+        },
+        sort: match declared.kind {
+            ValueKind::Boolean => Sort::Boolean,
+            ValueKind::Integer { .. } | ValueKind::Number { .. } => Sort::Number,
+            ValueKind::Character | ValueKind::Text => Sort::Text,
         },
         code: target.printer.parameter_value(&value),
         value,

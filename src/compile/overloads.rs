@@ -8,7 +8,7 @@ use crate::class::{Language, Method, Signature};
 use crate::module::ValueKind;
 
 /// Which of a chart's values a type takes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
     Boolean,
@@ -49,7 +49,11 @@ fn loss(type_name: &str, language: Language) -> u32 {
 pub fn overloads(method: &Method, arguments: usize, language: Language) -> Vec<Overload<'_>> {
     let mut found = Vec::new();
     for signature in &method.signatures {
-        if let Some(types) = signature.types_for(arguments) {
+        // A chart has no variable to give for a number or a text that comes back through a reference.
+        let needs_variable = signature.written_to.iter().any(|name| sort_of(name, language) != Sort::Object);
+        if let Some(types) = signature.types_for(arguments)
+            && !needs_variable
+        {
             found.push(Overload { signature, types });
         }
     }

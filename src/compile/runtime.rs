@@ -118,7 +118,7 @@ impl Reader {
         let parameters = children(part(declaration, "parameters"));
         Function {
             name: FunctionName::Runtime(self.text(part(declaration, "name"))),
-            about,
+            about: about.to_owned(),
             access: self.access(declaration),
             is_static: self.has(declaration, "static"),
             only_reads: self.has(declaration, "@Reads"),

@@ -162,7 +162,7 @@ pub enum Access {
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: FunctionName,
-    pub about: &'static str,
+    pub about: String,
     pub access: Access,
     pub is_static: bool,
     /// It changes nothing in its object.

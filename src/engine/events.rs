@@ -14,7 +14,7 @@ pub type EventId = usize;
 /// What an eventless transition waits for.
 pub const NO_EVENT: EventId = 0;
 /// Any event that no descriptor but `*` hears.
-const STRANGER: EventId = 1;
+pub const STRANGER: EventId = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Message {

@@ -42,7 +42,7 @@ pub use assumption::Assumption;
 pub use code::{Action, Block, Code, Destination, Draw, EventName, Fit, Label, Loop, Statement};
 pub use durations::{Delay, StayTest};
 pub use estimate::{Estimator, range_of};
-pub use events::{EventId, Message, NO_EVENT};
+pub use events::{EventId, Message, NO_EVENT, STRANGER};
 pub use host::{Datum, Host, Note};
 pub use ids::{StateId, TransitionId};
 pub use lone_turn::{LoneTurn, Opening};

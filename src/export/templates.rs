@@ -36,6 +36,9 @@ struct Output {
     to: String,
     #[serde(default)]
     each: Option<Each>,
+    /// It is written only for a project of this game.
+    #[serde(default)]
+    game: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -221,7 +224,10 @@ impl Templates {
         let environment = self.environment();
         let shared = Value::from_serialize(data);
         let mut rendered = Vec::new();
-        for Output { from, to, each } in &self.manifest.files {
+        for Output { from, to, each, game } in &self.manifest.files {
+            if game.as_ref().is_some_and(|game| data["game"] != *game) {
+                continue;
+            }
             let Some(source) = self.files.get(from) else {
                 let owner = format!("The profile `{}`", self.folder);
                 return Err(names::unknown(&owner, "file", from, self.files.keys().map(String::as_str)));

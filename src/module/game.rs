@@ -30,6 +30,8 @@ pub struct Game {
     pub packaging: Packaging,
     /// How the names of its imports begin.
     pub imports: Vec<String>,
+    /// How its code spells the type of a payload, by the name that the modules give it.
+    pub types: BTreeMap<String, String>,
 }
 
 /// The form in which a game is given its charts.
@@ -68,6 +70,9 @@ pub struct GameChoices {
     pub profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub imports: Option<Vec<String>>,
+    /// Each as `Entity = UnityEngine.GameObject`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub types: Option<Vec<String>>,
 }
 
 impl Game {
@@ -107,6 +112,7 @@ impl Games {
             profile: choices.profile,
             packaging,
             imports: choices.imports.unwrap_or_default(),
+            types: choices.types.iter().flatten().filter_map(|pair| type_pair(pair).ok()).collect(),
         }
     }
 
@@ -124,6 +130,11 @@ impl Games {
         {
             refuse!("`{class}` is not a class's name. Write one such as `{MAMMOTH_TASK}`.");
         }
+        let mut types = Vec::new();
+        for pair in given.types.iter().flatten().filter(|pair| !pair.trim().is_empty()) {
+            let (name, spelling) = type_pair(pair)?;
+            types.push(format!("{name} = {spelling}"));
+        }
         let choices = self.games.entry(Game::tidy_name(name)?).or_default();
         choices.language = given.language.or(choices.language);
         if let Some(profile) = &given.profile {
@@ -135,11 +146,24 @@ impl Games {
             let starts: Vec<_> = starts.filter(|start| !start.is_empty()).collect();
             choices.imports = if starts.is_empty() { None } else { Some(starts) };
         }
+        if given.types.is_some() {
+            choices.types = if types.is_empty() { None } else { Some(types) };
+        }
         if let Some(class) = task_class {
             choices.task_class = Some(class.to_owned());
         }
         Ok(())
     }
+}
+
+/// The spelling goes into generated code, so it may hold only what a type's name does.
+fn type_pair(written: &str) -> Result<(String, String)> {
+    let (name, spelling) = written.split_once('=').map_or(("", ""), |(name, spelling)| (name.trim(), spelling.trim()));
+    let is_allowed = |character| names::is_identifier_character(character) || ".:*<>[] ".contains(character);
+    if name.is_empty() || !spelling.starts_with(char::is_alphabetic) || !spelling.chars().all(is_allowed) {
+        refuse!("`{}` is not a pair of types. Write one such as `Entity = UnityEngine.GameObject`.", written.trim());
+    }
+    Ok((name.to_owned(), spelling.to_owned()))
 }
 
 fn usual_profile<'a>(game: &str, language: Option<Language>, chosen: Option<&'a str>) -> &'a str {

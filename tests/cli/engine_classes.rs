@@ -27,7 +27,8 @@ fn in_unity(sandbox: &Sandbox, body: &str) -> String {
     sandbox.ok("export p --profile csharp --out out");
     let main = format!(
         "class M {{ static void Main() {{ var gun = new Gun(); var ai = new PAi.Assembly(null); ai.Classes.gun = gun;
-        Sheaf.ChartLog.Sink = (instance, label, value) => System.Console.Write(label + value + \" \"); {body} }} }}"
+        Sheaf.ChartLog.Sink = (instance, label, value) =>
+            System.Console.Write((label == \"\" ? \"\" : label + \": \") + value + \" \"); {body} }} }}"
     );
     sandbox.write("M.cs", main);
     let [in_editor, in_player] = ["UNITY_EDITOR", "PLAYER"].map(|symbol| {
@@ -90,7 +91,7 @@ fn an_object_stays_itself_until_it_is_destroyed_and_its_trace_replays() {
         ai.Connect(); ai.Npc.SetTrace(new Sheaf.Trace(file)); ai.Npc.Start(); ai.Npc.Send("seen", Sheaf.Value.Of(deer));
         ai.Npc.Send("footstep"); ai.Npc.Send("look"); UnityEngine.Object.Destroy(deer); ai.Npc.Send("look");
         System.Console.Write(ai.Npc.ActiveStates() + " " + Sheaf.Value.Of(deer).Kind);"#;
-    assert_eq!(in_unity(&sandbox, body), "deer Gun.alone Null");
+    assert_eq!(in_unity(&sandbox, body), "The game sent an event that no chart knows: footstep deer Gun.alone Null");
     assert!(sandbox.ok("simulate p --scenario run.trace").contains("Gun  alone"));
 }
 
@@ -123,11 +124,11 @@ fn coroutines_and_tasks_are_activities_that_end_fail_are_cancelled_and_resume() 
 const COMPONENT: &str = r#"#pragma once
 #include <memory>
 #include <vector>
-#include "CoreMinimal.h"
+#include "Components/ActorComponent.h"
 struct FDeer { int Weight = 70; };
 struct FSpot { char Floor; double Height; bool operator==(const FSpot& It) const { return Height == It.Height; } };
 UCLASS()
-class UGun : public UObject {
+class UGun : public UActorComponent {
     GENERATED_BODY()
 public:
     UGun() { Rounds = 3; }
@@ -181,4 +182,53 @@ fn an_unreal_class_has_its_texts_pointers_and_protected_properties_in_each_stand
     }
     let for_windows = format!("x86_64-w64-mingw32-g++-posix -DUNICODE -include windows.h {flags}");
     assert_eq!(shell(&sandbox, &for_windows), "");
+}
+
+const SENTRY: &str = r#"<datamodel><data id="limit" expr="9"/></datamodel>
+    <state id="calm">
+    <transition event="hit" cond="_event.data > limit &amp;&amp; this.IsArmed()" target="angry"/></state>
+    <state id="angry"><onentry><scai:aiEvent name="roar"/><send event="cool" delay="1s"/></onentry>
+    <transition event="cool" target="calm"/></state>"#;
+
+fn with_component(game: &str, profile: &str, file: &str, class: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("Gun.scxml", chart(SENTRY));
+    sandbox.write(file, class);
+    sandbox.ok(&format!("import Gun.scxml --class {file} --game {game} --game-event hit"));
+    sandbox.ok("module Gun --payload hit=int; module Gun --add-parameter limit=double; module Gun --default limit=9");
+    sandbox.ok(&format!("new p --game {game}; add p Gun; export p --profile {profile} --out out"));
+    sandbox
+}
+
+#[test]
+fn the_unity_component_finds_its_classes_takes_the_inspectors_values_and_raises_events() {
+    let class = "public class Gun : UnityEngine.MonoBehaviour { public bool IsArmed() => true; }";
+    let sandbox = with_component("unity", "csharp", "Gun.cs", class);
+    let main = r#"using System; class M { static void Main() {
+        var npc = new UnityEngine.GameObject().AddComponent<PAi.PAiBehaviour>();
+        npc.parameterFile = new UnityEngine.TextAsset("Gun.limit = 7"); npc.parameters.gun.limit.isSet = true;
+        npc.parameters.gun.limit.value = 4; npc.stateEntered.AddListener(state => Console.Write(state + " "));
+        npc.sent.Roar.AddListener(() => Console.Write("roar ")); npc.SendMessage("Awake"); npc.SendMessage("Start");
+        npc.TellHit(4); npc.TellHit(5); npc.SendMessage("Update"); npc.SendMessage("Update"); } }"#;
+    sandbox.write("M.cs", main);
+    let build = "mcs -warnaserror -d:UNITY_5_3_OR_NEWER -out:m.exe M.cs $STANDINS/Unity.cs -recurse:out/*.cs";
+    assert_eq!(shell(&sandbox, &format!("{build} && mono m.exe")), "Gun_Calm Gun_Angry roar Gun_Calm ");
+}
+
+#[test]
+fn the_unreal_component_finds_its_classes_takes_the_editors_values_and_broadcasts() {
+    let class = "#pragma once\n#include \"Components/ActorComponent.h\"
+        UCLASS() class UGun : public UActorComponent { GENERATED_BODY() public: bool IsArmed() { return true; } };";
+    let sandbox = with_component("unreal", "cpp", "Gun.h", class);
+    let main = r#"#include "p_ai/PAiComponent.h"
+        int main() { AActor actor; UGun gun; UPAiComponent npc; npc.Owner = &actor; npc.BeginPlay(); npc.TellHit(5);
+        actor.Component = &gun; npc.Parameters = TEXT("Gun.limit = 4");
+        const auto say = [](FName name) { std::printf("%s ", TCHAR_TO_UTF8(*name.ToString())); };
+        npc.OnStateEntered.Broadcast = say; npc.OnEventLeaving.Broadcast = say; npc.BeginPlay();
+        npc.TellHit(4); npc.TellHit(5); npc.TickComponent(1, LEVELTICK_All, nullptr); }"#;
+    sandbox.write("m.cpp", main);
+    sandbox.write("PAiComponent.generated.h", "");
+    let printed = shell(&sandbox, "c++ -std=c++20 -Wall -Wextra -Werror -I. -Iout -I$STANDINS/unreal m.cpp && ./a.out");
+    let refusal = "The actor neither is nor has a UGun, so the NPC does not start.";
+    assert_eq!(printed, format!("{refusal}\nGun.calm Gun.angry roar Gun.calm "));
 }

@@ -28,4 +28,5 @@ mod simulating;
 mod sizes;
 mod starter;
 mod teams;
+mod typed_contract;
 mod verifying;

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "sheaf/Log.h"
 #include "sheaf/Operators.h"
 
 namespace sheaf {
@@ -37,6 +38,16 @@ public:
 
     bool IsTrue() const { return Truth(ECMA, value_); }
     double Number() const { return value_.kind() == Kind::Boolean ? IsTrue() : value_.as<double>(); }
+
+    /** If not, the log says so, and the call is not made. */
+    bool IsNumber(const char* instance, const char* method) const {
+        const bool is_number = value_.kind() == Kind::Number || value_.kind() == Kind::Boolean;
+        if (!is_number && Log::sink) {
+            const std::string label = std::string(method) + " was not called, since it takes a number and the chart gave";
+            Log::sink(instance, label, Spelled(ECMA, value_));
+        }
+        return is_number;
+    }
 
     const char* Text() {
         if (!IsText(value_)) {

@@ -10,7 +10,7 @@ namespace Sheaf {
         public int MaxDeliveries, SlotCount, VariableCount;
         /// <summary>Less than 0 where no chart needs one.</summary>
         public int SeedVariable = -1, ClockVariable = -1;
-        public bool MakesCompounds;
+        public bool MakesCompounds, HearsStrangers;
         /// <summary>For each activity: its ticket's variable, its slot, and the events of its success and its failure.</summary>
         public int[] Activities = { };
         public string[] InstanceNames, StateIds, MaskNames;
@@ -50,6 +50,8 @@ namespace Sheaf {
         internal int ActivityCount => Activities.Length / 4;
 
         internal int EventCount => eventNames.Length;
+
+        internal bool HasAlikeStates => NextAlike.Length > 0;
 
         internal int PartCount => PartKeys.Length;
 

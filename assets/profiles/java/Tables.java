@@ -20,6 +20,7 @@ public abstract class Tables {
     protected int seedVariable = -1;
     protected int clockVariable = -1;
     protected boolean makesCompounds;
+    protected boolean hearsStrangers;
     protected int activityCount;
     /** For each activity: its ticket's variable, its slot, and the events of its success and its failure. */
     protected int[] activities = {};
@@ -33,6 +34,7 @@ public abstract class Tables {
     protected int[] states;
     /** In a population, the next state that goes by the same constant, or 0. */
     protected int[] nextAlike = {};
+    protected boolean hasAlikeStates;
     /**
      * For each slot: one more than its parallel state's slot, that state's number, how many numbers it rests on, and
      * those.

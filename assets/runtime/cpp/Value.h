@@ -51,6 +51,12 @@ inline constexpr bool IS_SHARED_POINTER = false;
 template <typename T>
 inline constexpr bool IS_SHARED_POINTER<std::shared_ptr<T>> = true;
 
+/** False too for a type that is only declared. */
+template <typename T, typename = void>
+inline constexpr bool IS_SMALL_AND_PLAIN = false;
+template <typename T>
+inline constexpr bool IS_SMALL_AND_PLAIN<T, std::enable_if_t<sizeof(T) <= 24>> = std::is_trivially_copyable_v<T>;
+
 template <typename T, typename = void>
 inline constexpr bool HAS_EQUALS = false;
 template <typename T>
@@ -67,7 +73,7 @@ public:
     enum class Kind : unsigned char { Null, Boolean, Number, Text, Object, List, Record };
 
     template <typename T>
-    static constexpr bool CAN_HOLD = std::is_trivially_copyable_v<T> && sizeof(T) <= 24;
+    static constexpr bool CAN_HOLD = IS_SMALL_AND_PLAIN<T>;
 
     Value() = default;
     Value(const Value& other) { copy(other); }

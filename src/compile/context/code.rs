@@ -11,7 +11,7 @@ use crate::compile::runtime::{ENGINE, OPERATORS};
 use crate::compile::slots::Slots;
 use crate::compile::targets::Target;
 use crate::compile::tree::{Access, Class, Expr};
-use crate::engine::Machine;
+use crate::engine::{Machine, STRANGER};
 use crate::project::{Renamed, saved_name};
 
 fn joined(parts: impl Iterator<Item = String>, between: &str) -> String {
@@ -29,7 +29,8 @@ pub fn charts(
     let parts = Parts::new(compilation.program, &compilation.project.saved_names, machine, &slots);
     let mut constants = Vec::from_iter((0..machine.events.count() - events.len()).map(Expr::int));
     constants.extend(events.iter().map(|event| Expr::Event(event.identifier.clone())));
-    let bodies = Writer::new(machine, &slots, interfaces, &constants, target.method_case).bodies(&parts);
+    let bodies =
+        Writer::new(compilation.program, machine, &slots, interfaces, &constants, target.method_case).bodies(&parts);
 
     let mut ranges = Vec::new();
     for state in proper_states(machine) {
@@ -63,6 +64,7 @@ pub fn charts(
         "seed_variable": machine.seed.map_or(-1, |variable| variable as i64),
         "clock_variable": machine.clock.map_or(-1, |variable| variable as i64),
         "activities": activities(machine, &slots),
+        "hears_strangers": !machine.listeners[STRANGER].is_empty(),
         "makes_compounds": machine.makes_compounds(),
     })
 }

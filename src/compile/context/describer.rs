@@ -74,7 +74,7 @@ fn describe(compilation: &Compilation, machine: &Machine) -> Result<Json> {
         let instance = instances::describe(compilation, machine, &interfaces, index, adapter_name);
         described.push(instance.map_err(|error| compilation.blamed_on(index, error))?);
     }
-    let events = states::events(program, machine, spelling.constant_case);
+    let events = states::events(program, machine, spelling);
     let mut context = json!({
         "project": name,
         "namespace": Namer::default().name(Case::Snake, &[name, "ai"]),

@@ -7,7 +7,10 @@ use serde_json::{Value as Json, json};
 
 use super::behaviour::descriptors_of;
 use crate::compile::names::{Case, Namer};
+use crate::compile::targets::Target;
 use crate::engine::{Kind, Machine, StateId, TransitionId};
+use crate::expr::Type;
+use crate::module::{EventSource, ValueKind};
 use crate::project::Program;
 
 #[derive(Serialize)]
@@ -18,26 +21,60 @@ pub struct Event<'a> {
     description: Option<&'a str>,
     payload: Option<&'a str>,
     is_from_game: bool,
+    /// Present for one that the game's own code sends: the name of its typed method.
+    method: Option<String>,
+    /// How the game's settings spell its payload's type.
+    game_type: Option<&'a str>,
+    /// Otherwise: `boolean`, `whole`, `number`, `text`, `nothing` or `value`.
+    plain_type: &'static str,
+    /// A chart sends it, and none hears it.
+    leaves: bool,
 }
 
-pub fn events<'a>(program: &'a Program, machine: &'a Machine, case: Case) -> Vec<Event<'a>> {
+fn plain_type(payload: Option<&str>) -> &'static str {
+    let Some(written) = payload else { return "value" };
+    match (ValueKind::of(written, None), Type::parse(written)) {
+        (Some(ValueKind::Boolean), _) | (_, Ok(Type::Boolean)) => "boolean",
+        (Some(ValueKind::Integer { .. }), _) | (_, Ok(Type::Whole(_))) => "whole",
+        (Some(ValueKind::Number { .. }), _) | (_, Ok(Type::Number)) => "number",
+        (Some(ValueKind::Text), _) | (_, Ok(Type::Text | Type::Choice(_))) => "text",
+        (_, Ok(Type::Nothing)) => "nothing",
+        _ => "value",
+    }
+}
+
+pub fn events<'a>(program: &'a Program, machine: &'a Machine, target: &Target) -> Vec<Event<'a>> {
     let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();
     for (event, port) in program.instances.iter().flat_map(|linked| linked.events()) {
         by_name.entry(&port.name).or_default().push(event);
     }
     let from_game = HashSet::<usize>::from_iter(machine.sources.iter().map(|source| source.event));
+    let ports = || program.ports().map(|(_, port)| port);
+    let told = HashSet::<&str>::from_iter(ports().filter(|port| port.source == EventSource::Game).map(|it| &*it.name));
+    let sent = HashSet::<&str>::from_iter(ports().filter(|port| port.sends).map(|port| &*port.name));
+    let heard = HashSet::<&str>::from_iter(ports().filter(|port| port.hears).map(|port| &*port.name));
+    let mut methods = Namer::avoiding(
+        "GameEvents ai notify notifyAll wait toString hashCode getClass clone finalize equals \
+        Equals ToString GetHashCode GetType MemberwiseClone Finalize ReferenceEquals",
+    );
     let first_number = machine.events.count() - machine.events.names().count();
     let mut namer = Namer::avoiding("Event");
     let mut events = Vec::new();
     for (number, name) in (first_number..).zip(machine.events.names()) {
         let declared = by_name.remove(name).unwrap_or_default();
+        let payload = declared.iter().find_map(|event| event.payload.as_deref());
+        let is_from_game = from_game.contains(&number);
         events.push(Event {
             name,
-            identifier: namer.name(case, &[name]),
+            identifier: namer.name(target.constant_case, &[name]),
             number,
             description: declared.iter().map(|event| event.description.as_str()).find(|text| !text.is_empty()),
-            payload: declared.iter().find_map(|event| event.payload.as_deref()),
-            is_from_game: from_game.contains(&number),
+            payload,
+            is_from_game,
+            method: if told.contains(name) { Some(methods.name(target.method_case, &[name])) } else { None },
+            game_type: payload.and_then(|written| program.game.types.get(written)).map(String::as_str),
+            plain_type: plain_type(payload),
+            leaves: sent.contains(name) && !told.contains(name) && !heard.contains(name),
         });
     }
     events

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::compile::interfaces::Interfaces;
-use crate::compile::names::{Case, Namer};
+use crate::compile::names::{Case, Namer, comment};
 use crate::compile::optimise::optimised;
 use crate::compile::slots::Slots;
 use crate::compile::tree::{Access, Block, Expr, Function, FunctionName, Local, Operator, Statement, Type};
 use crate::engine::{EventId, Machine, OWN_CHART, StateId, TransitionId};
 use crate::expr::{self, Dialect};
-use crate::project::InstanceId;
+use crate::project::{InstanceId, Program};
 
 pub struct Writer<'a> {
+    pub(super) program: &'a Program,
     pub(super) machine: &'a Machine,
     pub(super) slots: &'a Slots<'a>,
     pub(super) interfaces: &'a Interfaces,
@@ -118,6 +119,7 @@ impl Head {
 
 impl<'a> Writer<'a> {
     pub fn new(
+        program: &'a Program,
         machine: &'a Machine,
         slots: &'a Slots,
         interfaces: &'a Interfaces,
@@ -125,6 +127,7 @@ impl<'a> Writer<'a> {
         case: Case,
     ) -> Self {
         Self {
+            program,
             machine,
             slots,
             interfaces,
@@ -190,13 +193,14 @@ impl<'a> Writer<'a> {
             return identifier.clone();
         }
         let identifier = self.namer.name(self.case, &[&self.machine.instances[self.instance].name, &head.words]);
+        let about = self.origin_of(&key.1);
         self.known.insert(key, identifier.clone());
         let outer = std::mem::take(&mut self.temporaries);
         let body = optimised(write(self));
         self.temporaries = outer;
         self.functions.push(Function {
             name: FunctionName::Chart(identifier.clone()),
-            about: "",
+            about,
             access: Access::Private,
             is_static: false,
             only_reads: false,
@@ -207,6 +211,30 @@ impl<'a> Writer<'a> {
             body,
         });
         identifier
+    }
+
+    /// "Guard.scxml, line 12", or the file alone for what is about no one place.
+    fn origin_of(&self, purpose: &Purpose) -> String {
+        let machine = self.machine;
+        let Some(chart) = self.program.instances[self.instance].module.chart.as_deref() else { return String::new() };
+        let of_state = |state: StateId| chart.model.states[machine.state_in_chart(state)].element.get().tag().place();
+        let of_transition = |transition: TransitionId| match machine.transition_in_chart(transition) {
+            Some(number) => chart.model.transitions[number].element.get().tag().place(),
+            None => of_state(machine.transitions[transition].source),
+        };
+        let place = match purpose {
+            Purpose::Take(transition) | Purpose::Act(transition) => Some(of_transition(*transition)),
+            Purpose::Work(_, state) | Purpose::Actions { state, .. } => Some(of_state(*state)),
+            Purpose::Select { hearers, .. } => hearers.values().flatten().next().copied().map(of_transition),
+            Purpose::Ask { question, .. } => Some(machine.questions[*question].place.clone()),
+            _ => None,
+        };
+        let words = match place {
+            Some(place) => format!("{}, line {}", place.source.path, place.line_and_column().0),
+            None => chart.source.path.clone(),
+        };
+        // C# reads these comments as XML.
+        comment(&words).replace(['<', '&'], "_")
     }
 
     /// A call of a function that takes and gives nothing.

@@ -1,4 +1,4 @@
-//! C# 7, with no reflection.
+//! C# 7.
 
 use super::Target;
 use super::curly::{Curly, access_word, in_utf16, plain_parameters};

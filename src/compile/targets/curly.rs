@@ -63,7 +63,7 @@ impl<L: Curly> Printer for L {
             FunctionName::Chart(identifier) => identifier.clone(),
         };
         let text = braced(&L::function_head(function, &name), lines::<L>(&function.body)).join("\n");
-        described::<L>(function.about, text)
+        described::<L>(&function.about, text)
     }
 
     fn constant(&self, constant: &Field) -> String {

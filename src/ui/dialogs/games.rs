@@ -85,6 +85,10 @@ fn text_rows(ui: &mut Ui, game: &Game, out: &mut Outbox) {
         choices.imports = Some(comma_separated(text));
     });
 
+    let types = Vec::from_iter(game.types.iter().map(|(name, spelling)| format!("{name} = {spelling}"))).join(", ");
+    let example = "Of payloads, such as Entity = UnityEngine.GameObject";
+    text_row(ui, out, game, "Types", &types, example, |choices, text| choices.types = Some(comma_separated(text)));
+
     text_row(ui, out, game, "Task class", &game.task_class, "", |choices, text| {
         choices.task_class = Some(text.to_owned());
     });

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
+#include <functional>
 #include <string>
 #include <type_traits>
 
@@ -11,13 +13,20 @@ using TCHAR = wchar_t;
 
 #define UCLASS(...)
 #define UPROPERTY(...)
+#define UFUNCTION(...)
+#define UE_LOG(category, level, format, text) std::puts(TCHAR_TO_UTF8(text))
+#define DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(Delegate, Type, Name) \
+    struct Delegate {                                                     \
+        std::function<void(Type)> Broadcast = [](Type) {};                \
+    }
 #undef TEXT
 #define TEXT(text) L##text
 #define UTF8_TO_TCHAR(text) Widened(text).c_str()
 #define TCHAR_TO_UTF8(text) Narrowed(text).c_str()
-// The header tool would write `StaticClass` with the class's name. Each test's class is a `UGun`.
+// The header tool would write `StaticClass` and `Super` for each class. The tests' module is always a `UGun`.
 #define GENERATED_BODY() \
 public:                  \
+    using Super = UActorComponent; \
     static auto* StaticClass() { return TClassOf<UGun>::Get(); }
 
 /** The tests' texts have no character past U+07FF. */
@@ -85,7 +94,21 @@ private:
     T* object;
 };
 
-class UObject {};
+class UObject {
+public:
+    virtual ~UObject() = default;
+    std::uint32_t GetUniqueID() const { return id; }
+
+private:
+    std::uint32_t id = 1;
+};
+
+class UActorComponent;
+
+template <typename T>
+T* Cast(UObject* object) {
+    return dynamic_cast<T*>(object);
+}
 
 /** Stands for a `UClass`, which keeps one object as the constructor left it. */
 template <typename T>
