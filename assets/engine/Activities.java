@@ -11,6 +11,16 @@ class Activities {
         return !hasStopped();
     }
 
+    /** Whether the run of an activity that has this ticket is still going on. */
+    public boolean awaits(double ticket) {
+        for (int activity = 0; activity < tables.activityCount; activity++) {
+            if (isWholeWithin(variableAt(tables.activities[4 * activity]), ticket, ticket) && isRunning(activity)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The variable after the ticket's holds an outcome that the chart has not yet heard. */
     protected void nextTicket(int variable, double first) {
         setNumber(variable, isNull(variableAt(variable)) ? first : numberOf(variableAt(variable)) + 1.0);

@@ -85,7 +85,8 @@ class Parts {
             if (isVariable && bits.isSound) {
                 putValue(bits, objects, variableAt(partPlace(part)));
                 if (!bits.isSound) {
-                    remarkOn(bits, tables.instanceNames[partPlace(owner)], "the variable", tables.partKeys[part], "cannot be saved.");
+                    String instance = tables.instanceNames[partPlace(owner)];
+                    remarkOn(bits, instance, "the variable", tables.partKeys[part], "cannot be saved.");
                 }
             }
         }
@@ -100,7 +101,6 @@ class Parts {
             owner++;
         }
         putText(bits, tables.partKeys[owner]);
-        putText(bits, tables.instanceNames[timer.instance]);
         putKeyAt(bits, owner, PART_EVENT, timer.message.eventId);
         putText(bits, tables.eventNames[timer.message.eventId]);
         int number = addressIn(timer.message.name);
@@ -111,7 +111,8 @@ class Parts {
         putValue(bits, objects, timer.message.name);
         putValue(bits, objects, timer.id);
         if (wasSound && !bits.isSound) {
-            remarkOn(bits, tables.instanceNames[timer.instance], "the timer", tables.eventNames[timer.message.eventId], "cannot be saved.");
+            String instance = tables.instanceNames[timer.instance];
+            remarkOn(bits, instance, "the timer", tables.eventNames[timer.message.eventId], "cannot be saved.");
         }
     }
 

@@ -108,20 +108,14 @@ class Restoring {
         return textOfUtf8(units);
     }
 
-    /** By its id or, since grouping changes that, by its name. Less than 0 if it is gone or switched off. */
-    private int ownerCalled(String id, String name) {
-        int namesake = -1;
+    /** Less than 0 if it is gone or switched off. */
+    private int ownerCalled(String id) {
         for (int part = 0; part < tables.partCount; part++) {
-            if (partKind(part) == PART_INSTANCE && isOn(partPlace(part))) {
-                if (isSameText(tables.partKeys[part], id)) {
-                    return part;
-                }
-                if (isSameText(tables.instanceNames[partPlace(part)], name)) {
-                    namesake = part;
-                }
+            if (partKind(part) == PART_INSTANCE && isOn(partPlace(part)) && isSameText(tables.partKeys[part], id)) {
+                return part;
             }
         }
-        return namesake;
+        return -1;
     }
 
     private int partCalled(int owner, int kind, String key) {
@@ -136,10 +130,7 @@ class Restoring {
     private void takeInstance(Bits bits, Numbering objects, Restored restored, boolean isPatched) {
         Value id = takeText(bits);
         Value name = takeText(bits);
-        int owner = ownerCalled(textOf(id), textOf(name));
-        if (owner >= 0 && restored.found.at(owner) == '1') {
-            owner = -1;
-        }
+        int owner = ownerCalled(textOf(id));
         if (owner < 0) {
             addUtf8(bits.remarks, textOf(name));
             remark(bits, " is gone, or switched off.");
@@ -153,7 +144,7 @@ class Restoring {
             boolean isKept = part >= 0;
             if (kind == PART_VARIABLE || kind == PART_HIDDEN_VARIABLE) {
                 Value value = takeValue(bits, objects);
-                isKept = isKept && (!isPatched || isNull(value) || fitsVariable(partPlace(part), value));
+                isKept = isKept && (!isPatched || fitsVariable(partPlace(part), value));
                 if (isKept) {
                     restored.values.at(partPlace(part)).value.set(value);
                 }
@@ -171,7 +162,6 @@ class Restoring {
 
     private void takeNamedTimer(Bits bits, Numbering objects, Restored restored) {
         Value id = takeText(bits);
-        Value name = takeText(bits);
         Value eventKey = takeText(bits);
         Value spelled = takeText(bits);
         Value chartKey = takeText(bits);
@@ -181,7 +171,7 @@ class Restoring {
         timer.message.name.set(takeValue(bits, objects));
         timer.id.set(takeValue(bits, objects));
         bits.require(timer.left >= 0 && (!isList(timer.message.name) || isLabel(timer.message.name)));
-        int owner = ownerCalled(textOf(id), textOf(name));
+        int owner = ownerCalled(textOf(id));
         int eventPart = partCalled(owner, PART_EVENT, textOf(eventKey));
         int chartPart = partCalled(owner, PART_SUB_CHART, textOf(chartKey));
         boolean isComputed = lengthOf(textOf(eventKey)) == 0;
@@ -231,7 +221,9 @@ class Restoring {
         boolean hasNew = false;
         int owner = 0;
         for (int part = 0; part < tables.partCount; part++) {
-            owner = partKind(part) == PART_INSTANCE ? part : owner;
+            if (partKind(part) == PART_INSTANCE) {
+                owner = part;
+            }
             String instance = tables.instanceNames[partPlace(owner)];
             boolean isFound = restored.found.at(part) == '1';
             if (part == owner && !isFound && isOn(partPlace(part)) && isPartOfSame(part + 1)) {

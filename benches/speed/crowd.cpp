@@ -34,6 +34,8 @@ void PrintSizes() {
                 (bits + 7) / 8, fresh.npc.SaveCompact().size());
     std::printf("Live it takes %zu bytes, and %zu more for data and %zu for its list of timers.\n", live, data, timers);
     std::printf("Its tables take %zu bytes, and 100 with their tables %zu.\n", tables, tables + 100 * live);
+    std::printf("A save by name takes %zu bytes at the start, and the tables for it %zu.\n", fresh.npc.Save().size(),
+                sizeof Tables::PARTS + BytesOf(Tables::PART_KEYS));
 }
 
 /** Each frame, every NPC gets one of the game's events and a tick. They share one set of modules. */

@@ -40,6 +40,8 @@ pub struct Duty {
 pub enum Begun {
     Timer(EventId),
     SubChart(usize),
+    /// The done events of a final state, or of a parallel one whose regions have all ended.
+    Ending,
 }
 
 #[derive(Default)]
@@ -91,7 +93,8 @@ impl Parts {
 
 impl Lister<'_> {
     fn list(mut self) {
-        let part = self.add(PartKind::Instance, self.linked.path.clone(), [self.instance.index(), 0, 0]);
+        let key = saved_name(self.saved_names, "", Renamed::Instance, &self.linked.path);
+        let part = self.add(PartKind::Instance, key, [self.instance.index(), 0, 0]);
         self.parts.of_instances.insert(self.instance, part);
         let instance = &self.machine.instances[self.instance];
         for state in instance.states.clone() {
@@ -100,6 +103,7 @@ impl Lister<'_> {
         for state in instance.states.clone() {
             self.add_records(state);
             self.add_duties(state);
+            self.add_ending(state);
         }
         for (number, chart) in (1..).zip(&instance.sub_charts) {
             self.add(PartKind::SubChart, chart.name.clone(), [Errand::Prepare.of(number).number(), 0, 0]);
@@ -108,8 +112,7 @@ impl Lister<'_> {
             self.parts.of_roots.insert(chart.root, part);
         }
         self.add_variables();
-        for event in BTreeSet::from_iter(self.machine.statements_of(self.instance).into_iter().filter_map(timer_event))
-        {
+        for event in BTreeSet::from_iter(self.machine.statements_of(self.instance).filter_map(timer_event)) {
             self.add(PartKind::Event, self.event_key(event), [event, 0, 0]);
         }
     }
@@ -182,6 +185,19 @@ impl Lister<'_> {
                 self.parts.duties.entry(self.instance).or_default().push(Duty { part, state, actions, begins });
             }
         }
+    }
+
+    /// A parallel state's key lists its regions, since it may end when one of them is deleted.
+    fn add_ending(&mut self, id: StateId) {
+        let state = &self.machine.states[id];
+        if state.completion.is_none() && state.all_done.is_empty() {
+            return;
+        }
+        let regions = BTreeSet::from_iter(state.children.iter().map(|region| self.state_keys[region].as_str()));
+        let key = format!("{} ends with {}", self.state_keys[&id], Vec::from_iter(regions).join(" "));
+        let part = self.add(PartKind::Mark, key, self.place_in(self.slots.slot(id), id));
+        let duty = Duty { part, state: id, actions: state.all_done.clone(), begins: Begun::Ending };
+        self.parts.duties.entry(self.instance).or_default().push(duty);
     }
 
     fn add_variables(&mut self) {

@@ -142,6 +142,8 @@ pub struct Variable {
     pub kind: Option<Type>,
     /// The event that tells others of each new value.
     pub published: Option<EventId>,
+    /// The event from which it takes each new value.
+    pub follows: Option<EventId>,
     pub role: Role,
     /// Which of the instance's charts it belongs to.
     pub chart: usize,

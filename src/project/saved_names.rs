@@ -20,7 +20,8 @@ pub struct SavedName {
 pub enum Renamed {
     State,
     Variable,
-    /// The project itself. It has no instance.
+    /// By its path of ids, which grouping changes. It lies in no instance, and nor does the project.
+    Instance,
     Project,
 }
 

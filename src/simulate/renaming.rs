@@ -34,7 +34,7 @@ pub struct Renaming {
     states: BTreeMap<(String, String), String>,
     /// The same for variables.
     variables: BTreeMap<(String, String), String>,
-    /// The same states and variables, as saved games need them.
+    /// The same states and variables, and the instances that have moved, as saved games need them.
     pub of_saved_parts: Vec<PartRename>,
     /// Those that are gone, each with the instance's old name.
     pub lost_states: Vec<(String, String)>,
@@ -132,6 +132,10 @@ impl Renaming {
                 }
             }
             renaming.paths.push(Shift { old: old.path.clone(), new: new.path.clone() });
+            if old.path != new.path {
+                let [old, new] = [old, new].map(|named| named.path.clone());
+                renaming.of_saved_parts.push(PartRename { instance: String::new(), of: Renamed::Instance, old, new });
+            }
             for (original, old_name) in &old.events {
                 let Some(new_name) = new.events.get(original) else { continue };
                 new_event_names.entry(old_name).or_default().insert(new_name);

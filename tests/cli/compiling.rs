@@ -177,7 +177,7 @@ fn a_class_that_is_written_in_another_language_keeps_the_parameters_and_compiles
     sandbox
         .ok("export squirrel --profile csharp --out sharp --force; export squirrel --profile cpp --out plus --force");
     assert!(sandbox.read("sharp/Squirrel/Modules.cs").contains("12.5"));
-    assert!(sandbox.read("sharp/Squirrel/Assembly.cs").contains("Classes.wanderExecutor.radius = "));
+    assert!(sandbox.read("sharp/Squirrel/SquirrelWanderExecutorAdapter.cs").contains("target.radius = "));
     let script = "mcs -target:library -out:ai.dll $(find sharp -name '*.cs')
         c++ -std=c++17 -fsyntax-only -Iplus -x c++ plus/squirrel_ai/Assembly.h";
     let output = Command::new("sh").args(["-ec", script]).current_dir(sandbox.path(".")).output().unwrap();

@@ -122,10 +122,13 @@ fn coroutines_and_tasks_are_activities_that_end_fail_are_cancelled_and_resume() 
 }
 
 const COMPONENT: &str = r#"#pragma once
+#include <array>
 #include <memory>
 #include <vector>
 #include "Components/ActorComponent.h"
 struct FDeer { int Weight = 70; };
+struct FHandle { int Id; FDeer* Get() const { return nullptr; } };
+using FPair = std::array<FDeer, 2>;
 struct FSpot { char Floor; double Height; bool operator==(const FSpot& It) const { return Height == It.Height; } };
 UCLASS()
 class UGun : public UActorComponent {
@@ -142,6 +145,9 @@ public:
     bool IsSelf(TObjectPtr<UObject> Other) const { return Other.Get() == this; }
     std::vector<int> Path() const { return {1, 2, 3}; }
     int Length(const std::vector<int>& Steps) const { return static_cast<int>(Steps.size()); }
+    FHandle Handle() const { return {7}; }
+    FPair Pair() const { return {}; }
+    int IdOf(FHandle Held, const FPair& Both) const { return Held.Id + Both[1].Weight; }
     FSpot Spot(int Floor) const { return {static_cast<char>(Floor), 2.5}; }
 protected:
     UPROPERTY(EditAnywhere) FText Title;
@@ -161,7 +167,7 @@ fn an_unreal_class_has_its_texts_pointers_and_protected_properties_in_each_stand
         <log expr="'' + this.Told()"/><log expr="'' + this.Echo('é')"/><log expr="this.Sum() - Rounds - Reach"/>
         <log expr="Rounds"/><log expr="0 + this.Weigh(deer, deer)"/><log expr="!!this.IsSelf(this.Self())"/>
         <log expr="0 + this.Length(this.Path())"/><log expr="this.Spot(1) == this.Spot(2)"/><log expr="'1.5e1' * 2"/>
-        </onentry></state>"#;
+        <log expr="0 + this.IdOf(this.Handle(), this.Pair())"/></onentry></state>"#;
     let sandbox = with_files("cpp", states, &[("Gun.h", COMPONENT)]);
     sandbox
         .ok("set p Gun Title Éo; set p Gun Post gate; set p Gun bIsLoud true; set p Gun Reach 6; set p Gun Rounds 2");
@@ -172,7 +178,7 @@ fn an_unreal_class_has_its_texts_pointers_and_protected_properties_in_each_stand
         if (count > 1) { gun.Tune(); } ai.Connect(); ai.npc.Start(); }"#;
     sandbox.write("m.cpp", main);
     let printed = |rounds| {
-        let values = ["Éogate!", "é", "0", rounds, "140", "true", "3", "true", "30"];
+        let values = ["Éogate!", "é", "0", rounds, "140", "true", "3", "true", "30", "77"];
         String::from_iter(values.map(|value| format!("Gun: {value}\n")))
     };
     let flags = "-std=c++17 -Wall -Wextra -Werror -Iout -I$STANDINS/unreal m.cpp";

@@ -104,6 +104,35 @@ fn a_save_keeps_what_still_exists_starts_the_rest_and_says_what_changed() {
     assert_eq!(Vec::from_iter(after.lines()), expected);
 }
 
+#[test]
+fn a_save_goes_through_grouping_and_what_a_patch_has_ended_or_made_follow_catches_up() {
+    let sandbox = Sandbox::new();
+    let body = r#"<datamodel><data id="health" expr="100" scai:publish="health"/></datamodel>
+        <state id="idle"><transition event="go" target="busy"/></state><state id="busy"/>"#;
+    let brain = r#"<datamodel><data id="count"/></datamodel>
+        <parallel id="both"><state id="first"><final id="ended"/></state>
+        <state id="second"><state id="working"/></state><transition event="done.state.both" target="free"/></parallel>
+        <state id="free"><onentry><log expr="count"/></onentry></state><state id="dead"/>"#;
+    sandbox.write("Body.scxml", chart(body));
+    sandbox.write("Brain.scxml", chart(brain));
+    sandbox.ok("import Body.scxml --game-event go; import Brain.scxml; new a; add a Body; add a Brain");
+    let projects = ["a".to_owned()];
+    let scripts = ["a start -\na send go\na save a.slot\n", "a load a.slot\na show loaded\n"];
+    let [_, after] = across_a_patch(&sandbox, [&projects, &projects], scripts, || {
+        for edit in [
+            "delete-state second",
+            "set-variable count --type number --value 7",
+            "add-variable health 0 --follow health",
+            "add-transition free dead --guard 'health <= 0'",
+        ] {
+            sandbox.ok(&format!("chart Brain --in a {edit}"));
+        }
+        sandbox.ok("group a All Body Brain --force");
+    });
+    assert!(after.starts_with("All_Brain: 7\n"), "{after}");
+    assert!(after.ends_with("loaded: All_Body.busy, All_Brain.free\n"), "{after}");
+}
+
 /// A chart's states as the test knows them. Each keeps the number that it was made with.
 struct Tree {
     dice: Xoshiro256PlusPlus,

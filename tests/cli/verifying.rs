@@ -226,7 +226,7 @@ fn promela_says_how_much_of_the_data_it_carries() {
         let sandbox = Sandbox::new();
         let states = format!(
             r#"<datamodel><data id="n" {kind} expr="0"/></datamodel><state id="few">
-            <transition event="go" cond="n == 90" target="many"/>
+            <transition event="go" cond="n == 900" target="many"/>
             <transition event="go"><script>{step}</script></transition></state><state id="many"/>"#
         );
         sandbox.write("Count.scxml", chart(&states));

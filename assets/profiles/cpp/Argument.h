@@ -168,7 +168,7 @@ Field& FieldOf(Class* object, Field Owner::*member) {
 }
 
 template <typename Class, typename Field>
-Field& FieldOf(Class* /*object*/, Field* staticMember) {
+Field& FieldOf(Class* /*object*/, Field* staticMember) {  // cppcheck-suppress constParameter
     return *staticMember;
 }
 

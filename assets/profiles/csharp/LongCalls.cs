@@ -51,13 +51,18 @@ namespace Sheaf {
         /// <summary>A restored NPC starts its activities again, with their old tickets. What still runs with one is cancelled.</summary>
         public void Begin(double ticket) => Cancel(ticket);
 
+        public void Fail(double ticket) => npc.Finish(ticket, false);
+
         public void Update() {
             if (running.Count == 0) {
                 return;
             }
             // A call that ends may start or cancel others.
             foreach (Call call in running.ToArray()) {
-                if (!call.IsOver) {
+                if (call.Ticket != 0 && !npc.Awaits(call.Ticket)) {
+                    // The NPC has been restored to a time without it.
+                    Cancel(call.Ticket);
+                } else if (!call.IsOver) {
                     call.Advance?.Invoke();
                 }
             }

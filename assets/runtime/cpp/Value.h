@@ -30,14 +30,14 @@
 
 namespace sheaf {
 
-/** What a smart pointer points to: `get()` of the standard's, or `Get()` of Unreal's. */
+/** What a smart pointer points to: `get()` of the standard's, or `Get()` of Unreal's. A game's own handle has no such type. */
 template <typename T>
-auto PointerIn(const T& smart) -> std::enable_if_t<std::is_pointer_v<decltype(smart.get())>, decltype(smart.get())> {
+auto PointerIn(const T& smart) -> decltype(static_cast<typename T::element_type*>(smart.get())) {
     return smart.get();
 }
 
 template <typename T>
-auto PointerIn(const T& smart) -> std::enable_if_t<std::is_pointer_v<decltype(smart.Get())>, decltype(smart.Get())> {
+auto PointerIn(const T& smart) -> decltype(static_cast<typename T::ElementType*>(smart.Get())) {
     return smart.Get();
 }
 
@@ -62,6 +62,13 @@ inline constexpr bool HAS_EQUALS = false;
 template <typename T>
 inline constexpr bool HAS_EQUALS<T, std::void_t<decltype(bool(std::declval<const T&>() == std::declval<const T&>()))>> =
     true;
+
+/** A container's `==` is declared even where its items have none. */
+template <typename T, typename = void>
+inline constexpr bool IS_COMPARABLE = HAS_EQUALS<T>;
+template <typename T>
+inline constexpr bool IS_COMPARABLE<T, std::void_t<typename T::value_type>> =
+    HAS_EQUALS<T> && IS_COMPARABLE<typename T::value_type>;
 
 /**
  * What a chart computes with: null, a boolean, a number, a text, one of the game's objects, a list or a record.
@@ -299,7 +306,7 @@ private:
             return {Kind::Object, &copyPointer<std::remove_pointer_t<T>>};
         } else if constexpr (IS_KEPT<T>) {
             return {Kind::Object, &copyPointer<typename T::Object>};
-        } else if constexpr (std::is_class_v<T> && HAS_EQUALS<T>) {
+        } else if constexpr (std::is_class_v<T> && IS_COMPARABLE<T>) {
             return {Kind::Object, nullptr, &areEqual<T>};
         } else if constexpr (std::is_arithmetic_v<T>) {
             return {std::is_same<T, bool>::value ? Kind::Boolean : Kind::Number, nullptr};

@@ -4,7 +4,7 @@ use super::transitions::set_slot;
 use super::writer::{Purpose, Writer};
 use crate::compile::parts::{Begun, Parts};
 use crate::compile::tree::{Block, Case, Expr, Operator, Statement};
-use crate::engine::{Errand, Kind, OWN_CHART, StateId};
+use crate::engine::{Errand, Kind, OWN_CHART, Role, StateId};
 
 fn was_saved(part: usize) -> Expr {
     Expr::Call("wasSaved", vec![Expr::int(part)])
@@ -20,15 +20,17 @@ impl Writer<'_> {
         let start = self.procedure(Purpose::Start, "start", Self::start);
         let before =
             self.part_of_restore("tidy", |writer| [writer.orphans(parts), writer.first_values(parts)].concat());
+        let following = self.part_of_restore("follow", |writer| writer.followed_values(parts));
         let activities = self.part_of_restore("resume", Self::activities);
         let after = self.part_of_restore("mend", |writer| [writer.duties(parts), writer.gaps(parts)].concat());
         let is_new = was_saved(parts.of_instances[&self.instance]).negated();
-        let patched = [before, activities.clone(), after, settle.clone()].concat();
+        let patched = [before, following.clone(), activities.clone(), after, settle.clone()].concat();
         let mut unpatched = activities;
         if !unpatched.is_empty() {
             unpatched.push(Statement::when(Expr::Call("hasRaised", Vec::new()), settle.clone()));
         }
-        let branches = vec![(is_new, [vec![start], settle.clone()].concat()), (Expr::name("isPatched"), patched)];
+        let branches =
+            vec![(is_new, [vec![start], following, settle.clone()].concat()), (Expr::name("isPatched"), patched)];
         Statement::when(Expr::Call("isOn", vec![Expr::id(self.instance)]), vec![Statement::If(branches, unpatched)])
     }
 
@@ -40,9 +42,17 @@ impl Writer<'_> {
     /// For each variable with a type, whether the `value` is of it.
     pub(super) fn type_tests(&mut self) -> Vec<Case> {
         let mut cases = Vec::new();
+        let mut own = self.machine.variables.iter().filter(|variable| variable.instance == self.instance);
+        let binds_late = own.any(|variable| matches!(variable.role, Role::Bound(_)));
         for (index, _) in self.machine.variables_of(self.instance) {
-            if let Some(kind) = &self.machine.variables[index].kind {
-                let body = vec![Statement::Return(Some(self.is_of(kind, Expr::name("value"))))];
+            let variable = &self.machine.variables[index];
+            if let Some(kind) = &variable.kind {
+                let mut fits = self.is_of(kind, Expr::name("value"));
+                // It is null until its sub-chart runs, or its state is entered.
+                if binds_late || variable.chart != OWN_CHART {
+                    fits = Expr::Call("isNull", vec![Expr::name("value")]).with(Operator::Or, fits);
+                }
+                let body = vec![Statement::Return(Some(fits))];
                 cases.push(Case { labels: vec![Expr::int(index)], body });
             }
         }
@@ -93,6 +103,26 @@ impl Writer<'_> {
         block
     }
 
+    /// A new variable that follows another has missed its value being published.
+    fn followed_values(&mut self, parts: &Parts) -> Block {
+        let machine = self.machine;
+        let mut block = Block::new();
+        for (index, _) in machine.variables_of(self.instance) {
+            let follower = &machine.variables[index];
+            let mut publishers = machine.variables.iter().map(|it| it.published);
+            let Some(event) = follower.follows else { continue };
+            let Some(publisher) = publishers.position(|published| published == Some(event)) else { continue };
+            let value = self.variable(publisher);
+            let mut is_due = was_saved(parts.of_variables[&index]).negated();
+            is_due = is_due.with(Operator::And, Expr::Call("isNull", vec![value.clone()]).negated());
+            if let Some(kind) = &follower.kind {
+                is_due = is_due.with(Operator::And, self.is_of(kind, value.clone()));
+            }
+            block.push(Statement::when(is_due, vec![Statement::Store { place: self.variable(index), value }]));
+        }
+        block
+    }
+
     fn activities(&mut self) -> Block {
         let mut block = Block::new();
         let machine = self.machine;
@@ -109,14 +139,19 @@ impl Writer<'_> {
     fn duties(&mut self, parts: &Parts) -> Block {
         let mut block = Block::new();
         for duty in parts.duties_of(self.instance) {
-            let is_under_way = match duty.begins {
+            let is_needless = match duty.begins {
                 Begun::Timer(event) => Expr::Call("hasTimer", vec![Expr::id(self.instance), self.event(event)]),
                 Begun::SubChart(chart) => self.runs(chart),
+                Begun::Ending if duty.actions.is_empty() => Expr::Boolean(false),
+                Begun::Ending => self.is_done(duty.state).negated(),
             };
-            let is_new = was_saved(duty.part).negated().with(Operator::And, is_under_way.negated());
+            let is_new = was_saved(duty.part).negated().with(Operator::And, is_needless.negated());
             let state = &self.machine.states[duty.state];
             let words = format!("catch up in {}", state.id);
-            let actions = self.in_chart(state.chart, |it| it.block(Purpose::Duty(duty.part), words, &duty.actions));
+            let actions = self.in_chart(state.chart, |writer| match duty.begins {
+                Begun::Ending if state.completion.is_some() => writer.complete(duty.state),
+                _ => writer.block(Purpose::Duty(duty.part), words, &duty.actions),
+            });
             block.push(Statement::when(self.is_in(duty.state).with(Operator::And, is_new), actions));
         }
         block

@@ -168,7 +168,7 @@ impl Writer<'_> {
     }
 
     /// What follows the entry of a final state.
-    fn complete(&mut self, state: StateId) -> Block {
+    pub(super) fn complete(&mut self, state: StateId) -> Block {
         let states = &self.machine.states;
         let Some(completion) = &states[state].completion else { return Block::new() };
         let mut block = self.blocks(Moment::Done, state, std::slice::from_ref(completion));
@@ -180,7 +180,7 @@ impl Writer<'_> {
         block
     }
 
-    fn is_done(&self, state: StateId) -> Expr {
+    pub(super) fn is_done(&self, state: StateId) -> Expr {
         let states = &self.machine.states;
         let children = states[state].children.iter().copied();
         let test = if states[state].kind == Kind::Parallel {

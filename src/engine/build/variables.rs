@@ -16,6 +16,7 @@ impl Builder<'_, '_> {
             name,
             kind: None,
             published: None,
+            follows: None,
             role: Role::Named,
             chart: self.number(),
             first: Vec::new(),
@@ -143,6 +144,7 @@ impl Builder<'_, '_> {
             blocks.push(self.stored(variable, value, &place));
             self.machine.variables[variable].first = blocks[first_block..].to_vec();
             if let Some(event) = self.shared_as(data.element.get(), "follow") {
+                self.machine.variables[variable].follows = Some(event);
                 let update = vec![Action::Try(self.stored(variable, Code::Payload, &place), Block::new()).at(&place)];
                 self.on_event.insert(0, Action::If(vec![(Code::EventIs(event), update)]).at(&place));
                 if self.machine.hears_outside(self.root) {

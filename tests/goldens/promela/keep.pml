@@ -1,7 +1,8 @@
 /* keep, exported by Sheaf. */
 /* spin -a FILE && gcc -O2 -DNOREDUCE -DVECTORSZ=4096 -o pan pan.c && ./pan -a -m1000000 -N spec1
    A failed `assert(!runaway)` is a runaway. Compile with -DNOCLAIM -DSAFETY to look for those alone.
-   Data is carried, and time is not: a pending timer fires sooner or later, in any order with the others. */
+   Time is not carried: a pending timer fires sooner or later, in any order with the others. */
+/* Data is carried. */
 
 #define TICK 0
 #define e2_alarm 2

@@ -55,7 +55,11 @@ class FString {
 public:
     FString(const TCHAR* text = L"") : units(text) {}  // cppcheck-suppress noExplicitConstructor
     const TCHAR* operator*() const { return units.c_str(); }
-    FString operator+(const FString& other) const { return (units + other.units).c_str(); }
+    FString operator+(const FString& other) const {
+        FString joined = *this;
+        joined.units += other.units;
+        return joined;
+    }
 
 private:
     std::wstring units;
@@ -87,6 +91,8 @@ private:
 template <typename T>
 class TObjectPtr {
 public:
+    using ElementType = T;
+
     TObjectPtr(T* pointer = nullptr) : object(pointer) {}  // cppcheck-suppress noExplicitConstructor
     T* Get() const { return object; }
 

@@ -1,6 +1,8 @@
 // Written by Sheaf from the project keep. Exporting again replaces it.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -19,7 +21,7 @@ struct KeepGuardAdapterTarget {
         const int fit1 = sheaf::Argument(argument1).Fit(sheaf::Value::Kind::Number);
         const int fit2 = sheaf::Argument(argument1).Fit(sheaf::Value::Kind::Text);
         if (fit1 >= fit2) {
-            return static_cast<void>(target->walk(static_cast<double>(sheaf::Argument(argument1).Number())));
+            if (!sheaf::Argument(argument1).IsNumber("Guard", "walk")) { return; } return static_cast<void>(target->walk(static_cast<double>(sheaf::Argument(argument1).Number())));
         }
         return static_cast<void>(target->walk(static_cast<const char*>(sheaf::Argument(argument1).Text())));
     }
@@ -38,14 +40,14 @@ class Assembly : private sheaf::Host {
 public:
     /** `world` is what the classes sense and act through. The parameters must outlive the assembly. */
     explicit Assembly(const sheaf::Value& world = {}, const Parameters* parameters = &Npc::DEFAULTS, Mask mask = Mask::AllOn)
-        : npc(&modules, parameters, mask), world_(world), parameters_(parameters) {}
+        : npc(&modules, parameters, mask), world_(world) {}
     Assembly(const Assembly&) = delete;
     Assembly& operator=(const Assembly&) = delete;
 
     /** Gives the classes their parameters and references. Call it once, before `npc.Start` or `npc.Restore`. */
     void Connect() {
-        if (sheaf::Value(parameters_->guard.speed).kind() != sheaf::Value::Kind::Null) {
-            classes.guard->speed = static_cast<double>(sheaf::Argument(sheaf::Value(parameters_->guard.speed)).Number());
+        if (sheaf::Value(npc.GetParameters().guard.speed).kind() != sheaf::Value::Kind::Null) {
+            classes.guard->speed = static_cast<double>(sheaf::Argument(sheaf::Value(npc.GetParameters().guard.speed)).Number());
         }
         adapters_.guard.target = classes.guard;
     }
@@ -53,16 +55,70 @@ public:
     /** One frame: each class looks at the game, what it sends is delivered, and then time passes. */
     bool Update(double seconds) {
         Flush();
-        return npc.Tick(seconds);
+        return TellAfter(npc.Tick(seconds));
+    }
+
+    /** These three are called after each `Update` and each method of `tell`, for what has changed since. */
+    void OnStateEntered(std::function<void(State)> listener) {
+        OwnListeners().entered.emplace_back([listener](int state) { listener(static_cast<State>(state)); });
+    }
+
+    void OnStateLeft(std::function<void(State)> listener) {
+        OwnListeners().left.emplace_back([listener](int state) { listener(static_cast<State>(state)); });
+    }
+
+    /** For each event that a chart sends and none hears. */
+    void OnEventLeaving(std::function<void(Event, const sheaf::Value&)> listener) {
+        modules.Outbox = &OwnListeners();
+        listeners_->leaving.emplace_back([listener](int sent, const sheaf::Value& payload) { listener(static_cast<Event>(sent), payload); });
     }
 
     Npc npc;
+
+    /** A typed method for each event that the game sends. */
+    struct GameEvents {
+        ::keep_ai::Assembly& ai;
+
+        bool Recovered(const sheaf::Value& payload = {}) {
+            return ai.TellAfter(ai.npc.Send(::keep_ai::Event::Recovered, payload));
+        }
+
+        bool Seen(const sheaf::Value& payload = {}) {
+            return ai.TellAfter(ai.npc.Send(::keep_ai::Event::Seen, payload));
+        }
+
+        bool Stunned(const sheaf::Value& payload = {}) {
+            return ai.TellAfter(ai.npc.Send(::keep_ai::Event::Stunned, payload));
+        }
+    } tell{*this};
 
 private:
     void post(const char* event, const sheaf::Value& payload) override {
         if (npc.IsSettled() || !(npc.Send(event, payload) || npc.HasStopped())) {
             posted_.emplace_back(event, payload);
         }
+    }
+
+    sheaf::Listeners& OwnListeners() {
+        if (!listeners_) {
+            listeners_ = std::make_unique<sheaf::Listeners>();
+        }
+        return *listeners_;
+    }
+
+    bool TellAfter(bool outcome) {
+        if (listeners_) {
+            listeners_->Tell(npc, Tables::STATE_COUNT);
+        }
+        return outcome;
+    }
+
+    Parameters& OwnParameters() {
+        if (!ownParameters_) {
+            ownParameters_ = std::make_unique<Parameters>(npc.GetParameters());
+            npc.UseParameters(ownParameters_.get());
+        }
+        return *ownParameters_;
     }
 
     void Flush() {
@@ -74,7 +130,9 @@ private:
     }
 
     sheaf::Value world_;
-    [[maybe_unused]] const Parameters* parameters_;
+    std::unique_ptr<sheaf::Listeners> listeners_;
+    /** Made when the inspector has set one. */
+    std::unique_ptr<Parameters> ownParameters_;
     std::vector<std::pair<const char*, sheaf::Value>> posted_;
 
     struct {

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "sheaf/Listeners.h"
+#include "sheaf/ParameterFile.h"
 #include "sheaf/Value.h"
 
 namespace keep_ai {
@@ -42,6 +44,16 @@ struct Parameters {
     struct {
         double speed = 2.0;
     } guard;
+
+    /** Takes lines such as `Guard.reach = 4.5`. Returns a sentence for each line that it could not take. */
+    std::vector<std::string> Read(std::string_view lines_) { return sheaf::ParameterFile::Read(lines_, *this); }
+
+    /** False for a name that is no parameter's, and for a text that is not of its type. */
+    bool Set([[maybe_unused]] std::string_view name_, [[maybe_unused]] std::string_view text_) {
+        bool taken_ = false;
+        taken_ |= name_ == "Guard.speed" && sheaf::ParameterFile::TakeNumber(text_, this->guard.speed);
+        return taken_;
+    }
 };
 
 /** Has one of everything that the compiler writes. */
@@ -72,6 +84,8 @@ struct Modules {
     GuardCalls* guard = nullptr;
     BellCalls* bell = nullptr;
     MembersCalls* members = nullptr;
+    /** If it is given, it keeps each event that a chart sends and none hears. */
+    sheaf::Listeners* Outbox = nullptr;
 };
 
 }  // namespace keep_ai

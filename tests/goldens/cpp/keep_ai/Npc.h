@@ -29,6 +29,7 @@ struct Tables {
     /** Less than 0 where no chart needs one. */
     static constexpr int SEED_VARIABLE = -1;
     static constexpr int CLOCK_VARIABLE = -1;
+    static constexpr bool HEARS_STRANGERS = false;
     static constexpr int ACTIVITY_COUNT = 0;
 
     static constexpr const char* INSTANCE_NAMES[] = {
@@ -52,6 +53,7 @@ struct Tables {
         3, 1, 1, 0, 0, 0, 0,
     };
     /** In a population, the next state that goes by the same constant, or 0. */
+    static constexpr bool HAS_ALIKE_STATES = false;
     static constexpr std::array<std::uint16_t, 1> NEXT_ALIKE{
         0,
     };
@@ -63,6 +65,21 @@ struct Tables {
     static constexpr int ACTIVITIES[] = {
         0, 0, 0, 0,
     };
+    /** What a save names. For each: its kind, its place, and for a state the first and the last of its numbers. */
+    static constexpr std::uint8_t PARTS[] = {
+        0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1, 4, 1, 1, 2, 2, 1, 1, 3, 3, 1, 1, 4, 4, 1, 2, 1, 3, 1, 2, 2, 2, 1, 2, 3, 3, 1,
+        0, 2, 2, 2, 4, 2, 2, 2, 4, 3, 3, 2, 4, 4, 4, 3, 1, 2, 2, 3, 1, 4, 4, 4, 0, 0, 0, 4, 1, 0, 0, 6, 9, 0, 0, 0, 1,
+        0, 0, 1, 3, 1, 1, 0, 0, 0, 0,
+    };
+    static constexpr const char* PART_KEYS[] = {
+        "Guard", "awake", "legs", "patrol", "chase", "spent", "arms", "ready", "shooting", "dazed", "last > patrol",
+        "last > chase", "last > spent", "patrol sets turn", "spent ends with ", "arrows", "foe", "turn", "Bell",
+        "quiet", "",
+    };
+    /** The project's first name. */
+    static constexpr const char* SAVED_AS = "keep";
+    static constexpr int PART_COUNT = 20;
+    static constexpr std::uint32_t PARTS_DIGEST = 335838191u;
 
     static constexpr bool IsOff([[maybe_unused]] int mask, [[maybe_unused]] int instance) {
         if (mask == static_cast<int>(Mask::Silent)) {
@@ -80,6 +97,12 @@ public:
         : Engine(static_cast<int>(chosen)), modules(callees), parameters(values) {}
 
     static inline const Parameters DEFAULTS{};
+
+    /** What the charts read: those that were given, or a copy if the mask or the inspector has set any. */
+    const Parameters& GetParameters() const { return *parameters; }
+
+    /** They must outlive it. */
+    void UseParameters(const Parameters* values) { parameters = values; }
 
 private:
     friend Engine;
@@ -161,10 +184,40 @@ private:
         }
     }
 
+    void ResumeCharts([[maybe_unused]] bool isPatched) {
+        if (IsOn(0)) {
+            if (!WasSaved(0)) {
+                Guard_Start();
+                Guard_Settle();
+            } else if (isPatched) {
+                Guard_Tidy();
+                Guard_Mend();
+                Guard_Settle();
+            }
+        }
+        if (IsOn(1)) {
+            if (!WasSaved(18)) {
+                Bell_Start();
+            } else if (isPatched) {
+                Bell_Mend();
+            }
+        }
+    }
+
+    void StopCharts() {
+        Bell_Stop();
+        Guard_Stop();
+    }
+
+    bool FitsVariable([[maybe_unused]] int variable, [[maybe_unused]] const Value& value) {
+        return true;
+    }
+
     void NoteParameters() {
         NoteParameter(0, "speed", parameters->guard.speed);
     }
 
+    /** Guard.scxml, line 20 */
     bool Guard_Eventless() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -186,6 +239,7 @@ private:
         return false;
     }
 
+    /** Guard.scxml, line 41 */
     void Guard_OnDoneStateLegs() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -196,6 +250,7 @@ private:
         }
     }
 
+    /** Guard.scxml, line 37 */
     void Guard_OnShot() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -212,6 +267,7 @@ private:
         }
     }
 
+    /** Guard.scxml */
     void Guard_Settle() {
         for (int round = 0; MayGoOn(round); round++) {
             if (Guard_Eventless()) {
@@ -234,6 +290,7 @@ private:
         EndTurn();
     }
 
+    /** Guard.scxml, line 10 */
     void Guard_OnEntryPatrol() {
         [[maybe_unused]] double v1 = Delay(Of(1500.0));
         if (Failed(0)) {
@@ -242,12 +299,14 @@ private:
         SetTimer(0, int(Event::Turn), Null, v1, Of("turn"));
     }
 
+    /** Guard.scxml, line 7 */
     void Guard_StartAwake() {
         active[1] = 2 /* patrol */;
         Guard_OnEntryPatrol();
         active[2] = 2 /* ready */;
     }
 
+    /** Guard.scxml */
     void Guard_Start() {
         variables[0 /* arrows */] = Of(3.0);
         variables[1 /* foe */] = Null;
@@ -255,6 +314,110 @@ private:
         Guard_StartAwake();
     }
 
+    /** Guard.scxml */
+    void Guard_Tidy() {
+        if (!WasSaved(15)) {
+            variables[0 /* arrows */] = Of(3.0);
+        }
+        if (!WasSaved(16)) {
+            variables[1 /* foe */] = Null;
+        }
+    }
+
+    /** Guard.scxml */
+    void Guard_CatchUpInPatrol() {
+        [[maybe_unused]] double v1 = Delay(Of(1500.0));
+        if (Failed(0)) {
+            return;
+        }
+        SetTimer(0, int(Event::Turn), Null, v1, Of("turn"));
+    }
+
+    /** Guard.scxml */
+    void Guard_Mend() {
+        if (active[1] == 2 /* patrol */ && !WasSaved(13) && !HasTimer(0, int(Event::Turn))) {
+            Guard_CatchUpInPatrol();
+        }
+        if (active[1] == 4 /* spent */ && !WasSaved(14) && !false) {
+            Raise(int(Event::DoneStateLegs), Null);
+        }
+        if (active[0] == 0) {
+            active[0] = 1 /* awake */;
+            Guard_StartAwake();
+        }
+        if (active[0] == 1 /* awake */ && active[1] == 0) {
+            active[1] = 2 /* patrol */;
+            Guard_OnEntryPatrol();
+        }
+        if (active[1] == 1 /* legs */) {
+            active[1] = 2 /* patrol */;
+            Guard_OnEntryPatrol();
+        }
+        if (active[0] == 1 /* awake */ && active[2] == 0) {
+            active[2] = 2 /* ready */;
+        }
+        if (active[2] == 1 /* arms */) {
+            active[2] = 2 /* ready */;
+        }
+    }
+
+    /** Guard.scxml, line 24 */
+    void Guard_ExitInsideArms() {
+        switch (active[2]) {
+            case 2 /* ready */:
+            case 3 /* shooting */:
+                active[2] = 1;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Guard.scxml, line 8 */
+    void Guard_ExitInsideLegs() {
+        switch (active[1]) {
+            case 2 /* patrol */:
+                Cancel(0, Of("turn"));
+                active[1] = 1;
+                break;
+            case 3 /* chase */:
+            case 4 /* spent */:
+                active[1] = 1;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Guard.scxml, line 7 */
+    void Guard_ExitInsideAwake() {
+        Guard_ExitInsideArms();
+        active[2] = 0;
+        Guard_ExitInsideLegs();
+        active[1] = 0;
+    }
+
+    /** Guard.scxml, line 2 */
+    void Guard_ExitInsideState0() {
+        switch (active[0]) {
+            case 1 /* awake */:
+                Guard_ExitInsideAwake();
+                active[0] = 0;
+                break;
+            case 2 /* dazed */:
+                active[0] = 0;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Guard.scxml */
+    void Guard_Stop() {
+        Guard_ExitInsideState0();
+    }
+
+    /** Guard.scxml, line 9 */
     void Guard_ResumeLast() {
         if (active[4] == 0) {
             active[1] = 2 /* patrol */;
@@ -275,6 +438,7 @@ private:
         }
     }
 
+    /** Guard.scxml, line 44 */
     void Guard_DazedToLast() {
         if (active[1] >= 1 && active[1] <= 4 /* legs */) {
             active[4] = active[1];
@@ -285,6 +449,7 @@ private:
         active[2] = 2 /* ready */;
     }
 
+    /** Guard.scxml, line 44 */
     void Guard_OnRecovered() {
         switch (active[0]) {
             case 2 /* dazed */:
@@ -295,6 +460,7 @@ private:
         }
     }
 
+    /** Guard.scxml */
     Value Guard_ReadDistance(const Value& owner) {
         if (IsObject(owner)) {
             return Read(0, "distance", modules->members->DistanceOf(owner));
@@ -302,6 +468,7 @@ private:
         return Member(JEXL, owner, "distance");
     }
 
+    /** Guard.scxml, line 14 */
     bool Guard_AskIsBrave() {
         bool answer = modules->guard->IsBrave();
         if (IsTraced()) {
@@ -310,6 +477,7 @@ private:
         return answer;
     }
 
+    /** Guard.scxml */
     bool Guard_GuardInPatrol() {
         [[maybe_unused]] double v1 = Order(JEXL, Guard_ReadDistance(Payload()), Of(10.0));
         if (Failed(0)) {
@@ -318,6 +486,7 @@ private:
         return v1 < 0 && Guard_AskIsBrave();
     }
 
+    /** Guard.scxml */
     bool Guard_Condition() {
         [[maybe_unused]] double v1 = Order(JEXL, variables[0 /* arrows */], Of(1.0));
         if (Failed(0)) {
@@ -326,6 +495,7 @@ private:
         return v1 > 0;
     }
 
+    /** Guard.scxml, line 28 */
     void Guard_OnEntryShooting() {
         if (Guard_Condition()) {
             [[maybe_unused]] double v1 = Number(JEXL, variables[0 /* arrows */]);
@@ -347,6 +517,7 @@ private:
         }
     }
 
+    /** Guard.scxml, line 14 */
     void Guard_OnSeen() {
         BeginSelection();
         switch (active[0]) {
@@ -412,39 +583,7 @@ private:
         }
     }
 
-    void Guard_ExitInsideArms() {
-        switch (active[2]) {
-            case 2 /* ready */:
-            case 3 /* shooting */:
-                active[2] = 1;
-                break;
-            default:
-                break;
-        }
-    }
-
-    void Guard_ExitInsideLegs() {
-        switch (active[1]) {
-            case 2 /* patrol */:
-                Cancel(0, Of("turn"));
-                active[1] = 1;
-                break;
-            case 3 /* chase */:
-            case 4 /* spent */:
-                active[1] = 1;
-                break;
-            default:
-                break;
-        }
-    }
-
-    void Guard_ExitInsideAwake() {
-        Guard_ExitInsideArms();
-        active[2] = 0;
-        Guard_ExitInsideLegs();
-        active[1] = 0;
-    }
-
+    /** Guard.scxml, line 40 */
     void Guard_AwakeToDazed() {
         if (active[1] >= 1 && active[1] <= 4 /* legs */) {
             active[4] = active[1];
@@ -453,6 +592,7 @@ private:
         active[0] = 2 /* dazed */;
     }
 
+    /** Guard.scxml, line 40 */
     void Guard_OnStunned() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -463,6 +603,7 @@ private:
         }
     }
 
+    /** Guard.scxml, line 13 */
     void Guard_AskWalk(const Value& argument1) {
         modules->guard->Walk(argument1);
         if (IsTraced()) {
@@ -471,6 +612,7 @@ private:
         }
     }
 
+    /** Guard.scxml, line 13 */
     void Guard_PatrolToPatrol() {
         Cancel(0, Of("turn"));
         active[1] = 1;
@@ -479,6 +621,7 @@ private:
         Guard_OnEntryPatrol();
     }
 
+    /** Guard.scxml, line 13 */
     void Guard_OnTurn() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -495,10 +638,35 @@ private:
         }
     }
 
+    /** Bell.scxml */
     void Bell_Start() {
         active[3] = 1 /* quiet */;
     }
 
+    /** Bell.scxml */
+    void Bell_Mend() {
+        if (active[3] == 0) {
+            active[3] = 1 /* quiet */;
+        }
+    }
+
+    /** Bell.scxml, line 2 */
+    void Bell_ExitInsideState0() {
+        switch (active[3]) {
+            case 1 /* quiet */:
+                active[3] = 0;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Bell.scxml */
+    void Bell_Stop() {
+        Bell_ExitInsideState0();
+    }
+
+    /** Bell.scxml, line 4 */
     void Bell_AskRing(const Value& argument1) {
         modules->bell->Ring(argument1);
         if (IsTraced()) {
@@ -507,6 +675,7 @@ private:
         }
     }
 
+    /** Bell.scxml, line 4 */
     bool Bell_AskVolume() {
         bool answer = modules->bell->Volume();
         if (IsTraced()) {
@@ -515,6 +684,7 @@ private:
         return answer;
     }
 
+    /** Bell.scxml, line 4 */
     void Bell_OnAlarm() {
         switch (active[3]) {
             case 1 /* quiet */:
@@ -528,6 +698,7 @@ private:
         }
     }
 
+    /** Bell.scxml */
     void Bell_AndOthersOnAlarm() {
         Poll(0, 1);
         if (HasStopped()) {

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "sheaf/Log.h"
 #include "sheaf/Operators.h"
 
 namespace sheaf {
@@ -32,8 +33,21 @@ class Argument : private Operators {
 public:
     explicit Argument(const Value& value) : value_(value) {}
 
+    Argument(const Argument&) = delete;
+    Argument& operator=(const Argument&) = delete;
+
     bool IsTrue() const { return Truth(ECMA, value_); }
     double Number() const { return value_.kind() == Kind::Boolean ? IsTrue() : value_.as<double>(); }
+
+    /** If not, the log says so, and the call is not made. */
+    bool IsNumber(const char* instance, const char* method) const {
+        const bool is_number = value_.kind() == Kind::Number || value_.kind() == Kind::Boolean;
+        if (!is_number && Log::sink) {
+            const std::string label = std::string(method) + " was not called, since it takes a number and the chart gave";
+            Log::sink(instance, label, Spelled(ECMA, value_));
+        }
+        return is_number;
+    }
 
     const char* Text() {
         if (!IsText(value_)) {
@@ -56,7 +70,16 @@ public:
                 return *object;
             }
         }
-        if constexpr (Value::CAN_HOLD<T>) {
+        if constexpr (IS_SMART_POINTER<T>) {
+            using Pointer = decltype(PointerIn(std::declval<const T&>()));
+            if (value_.kind() == Kind::Null || value_.is<Pointer>()) {
+                if constexpr (IS_SHARED_POINTER<T>) {
+                    return Made<T>(value_.as<T>());
+                } else {
+                    return Made<T>(value_.as<Pointer>());
+                }
+            }
+        } else if constexpr (Value::CAN_HOLD<T>) {
             if (value_.kind() == Kind::Null || value_.is<T>()) {
                 return *new (copy_) T(value_.as<T>());
             }
@@ -84,6 +107,8 @@ public:
     int Fit() const {
         if constexpr (std::is_same_v<T, Value>) {
             return ANYTHING;
+        } else if constexpr (IS_SMART_POINTER<T>) {
+            return Fit<decltype(PointerIn(std::declval<const T&>()))>();
         } else if (value_.isExactly<T>() || value_.isExactly<T*>()) {
             return EXACT;
         } else {
@@ -94,6 +119,13 @@ public:
 
 private:
     enum : int { UNFIT = -1000, CONVERTED = 0, ANYTHING, RELATED, EXACT };
+
+    template <typename T, typename From>
+    T& Made(const From& from) {
+        auto made = std::make_shared<T>(from);
+        made_ = made;
+        return *made;
+    }
 
     /** The name may have its enum's before it. */
     template <typename Enum>
@@ -109,11 +141,12 @@ private:
 
     Value value_;
     std::string spelled_;
+    std::shared_ptr<void> made_;
     alignas(std::max_align_t) unsigned char copy_[sizeof(Value)] = {};
 };
 
 template <typename Field, typename Target>
-void Refer(Field*& field, Target* target) {
+void Refer(Field& field, Target* target) {
     field = target;
 }
 
@@ -121,6 +154,48 @@ void Refer(Field*& field, Target* target) {
 template <typename Field, typename Target>
 void Refer(std::shared_ptr<Field>& field, Target* target) {
     field = std::shared_ptr<Field>(std::shared_ptr<Field>(), target);
+}
+
+/** An explicit instantiation may name a member that is not public. `MemberOf(Tag())` then gives the pointer to it. */
+template <typename Tag, auto MEMBER>
+struct Reach {
+    friend constexpr auto MemberOf(Tag) { return MEMBER; }
+};
+
+template <typename Class, typename Owner, typename Field>
+Field& FieldOf(Class* object, Field Owner::*member) {
+    return object->*member;
+}
+
+template <typename Class, typename Field>
+Field& FieldOf(Class* /*object*/, Field* staticMember) {  // cppcheck-suppress constParameter
+    return *staticMember;
+}
+
+/** Unreal keeps an object of each class as its constructor left it. Null for any other class. */
+template <typename Class>
+auto DefaultObjectOf(Class* /*object*/, int /*preferred*/)
+    -> decltype(static_cast<Class*>(Class::StaticClass()->GetDefaultObject())) {
+    return static_cast<Class*>(Class::StaticClass()->GetDefaultObject());
+}
+
+template <typename Class>
+Class* DefaultObjectOf(Class* /*object*/, long /*otherwise*/) {
+    return nullptr;
+}
+
+/**
+ * Whether a field's value wins over the one that Sheaf would give it. It does if Sheaf has none, or if it is no longer the
+ * class's initial value. Null stands for an initial value that is not known.
+ */
+inline bool IsSetInInspector(const Value& held, const Value& given, const Value& initial) {
+    if (given.kind() == Value::Kind::Null || initial.kind() == Value::Kind::Null) {
+        return given.kind() == Value::Kind::Null;
+    }
+    if (held.kind() == Value::Kind::Text) {
+        return held.as<std::string>() != initial.as<std::string>();
+    }
+    return static_cast<float>(Argument(held).Number()) != static_cast<float>(Argument(initial).Number());
 }
 
 }  // namespace sheaf

@@ -129,6 +129,8 @@ struct Scratch {
     bool isOnRaised{};
     int laps{};
     Value computedName{};
+    /** After a restore: for each part, the digit 1 if the save had it. */
+    Value savedParts{};
     Pool<Selection> selected{};
     Ints tried{};
 
@@ -150,6 +152,8 @@ struct Held {
 /** Numbers of any width, packed with the lowest bit first. */
 struct Bits {
     Ints bytes{};
+    /** Sentences for the game, each ended by a line feed, in UTF-8. */
+    Ints remarks{};
     int count{};
     bool isSound = true;
 
@@ -183,6 +187,15 @@ struct Bits {
     bool IsAtEnd() {
         return (count + 7) / 8 == bytes.Size();
     }
+};
+
+/** What a save holds, in the numbers that the NPC has now. */
+struct Restored {
+    Ints numbers{};
+    Pool<Held> values{};
+    Pool<Timer> pending{};
+    /** For each part, the digit 1 if the save has it, and else 0. */
+    Ints found{};
 };
 
 /** The event in hand. It lies on the stack, so that an NPC at rest holds only its states. */
@@ -220,13 +233,18 @@ public:
         return !HasStopped();
     }
 
-    /** After a runaway, or an exception from a module, the NPC stays as it was stopped until it is restored. */
+    /** After a stop, a runaway or an exception from a module, the NPC stays so until it is restored or restarted. */
     bool HasStopped() const {
         return mode == ModeStopped;
     }
 
     bool IsSettled() const {
         return mode == ModeReady || mode == ModeTraced;
+    }
+
+    /** Whether a state is active, by its number. Of a population's states that share a constant, only the first is. */
+    bool Shows(int state) const {
+        return IsActiveAt(state) && !IsLaterAlike(state);
     }
 
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
@@ -237,6 +255,7 @@ public:
         if (!IsSettled()) {
             return false;
         }
+        ForgetDestroyed();
         std::int64_t left = seconds > 0 ? static_cast<std::int64_t>(Rounded((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0)) : 0;
         if (IsTraced()) {
             Tracer().Line("wait", left);
@@ -277,12 +296,51 @@ public:
         return !HasStopped();
     }
 
+    /** Whether the run of an activity that has this ticket is still going on. */
+    bool Awaits(double ticket) {
+        for (int activity = 0; activity < Tables::ACTIVITY_COUNT; activity++) {
+            if (IsWholeWithin(VariableAt(Tables::ACTIVITIES[4 * activity]), ticket, ticket) && IsRunning(activity)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0. */
     void SetSeed(int seed) {
         if (Tables::SEED_VARIABLE >= 0 && !IsStepping()) {
             SetNumber(Tables::SEED_VARIABLE, seed < 0 ? seed + TwoToThe32 : seed + 0.0);
             NoteSeed();
         }
+    }
+
+    /** Leaves every state, with its exit actions, and drops the timers. Nobody hears what those actions send. */
+    bool Stop() {
+        if (!IsSettled()) {
+            return false;
+        }
+        Note("restore");
+        Step(CauseStop, 0, Null, Null);
+        return true;
+    }
+
+    /** Stops it, and starts it as if it were new. Its random numbers go on. False during a call from a chart. */
+    bool Restart() {
+        if (IsStepping()) {
+            return false;
+        }
+        Stop();
+        for (int index = 0; index < Tables::SLOT_COUNT; index++) {
+            SetSlot(index, 0);
+        }
+        for (int index = 0; index < Tables::VARIABLE_COUNT; index++) {
+            if (index != Tables::SEED_VARIABLE && !IsTicket(index)) {
+                SetVariable(index, Null);
+            }
+        }
+        DropAllTimers();
+        mode = ModeNew;
+        return Start();
     }
 
     /** Delivers the event and all that follows from it. During a call from a chart, it only queues the event. */
@@ -305,31 +363,44 @@ public:
         TraceHasChanged();
     }
 
-    /** Empty unless the NPC is settled. */
-    std::vector<std::uint8_t> Save(Objects* objects = nullptr) const {
+    /** Bytes that can be restored after a patch too. None if it cannot be saved, and the report then says why. */
+    std::vector<std::uint8_t> Save(Objects* objects = nullptr, std::vector<std::string>* report = nullptr) const {
         Bits bits;
         Numbering numbering{objects};
-        std::vector<std::uint8_t> saved;
-        if (SaveTo(bits, numbering)) {
-            const auto narrowed = [](int byte) { return static_cast<std::uint8_t>(byte); };
-            saved.resize(bits.bytes.numbers.size());
-            std::transform(bits.bytes.numbers.begin(), bits.bytes.numbers.end(), saved.begin(), narrowed);
-        }
-        return saved;
+        return Reported(SaveNamed(bits, numbering), bits, report) ? BytesOf(bits) : std::vector<std::uint8_t>();
     }
 
-    /** Takes the place of `Start`, and runs no actions. It refuses what other charts saved, and then changes nothing. */
-    bool Restore(const std::vector<std::uint8_t>& saved, Objects* objects = nullptr) {
+    /** Few bytes, for rolling back. Only the same charts can restore them. */
+    std::vector<std::uint8_t> SaveCompact(Objects* objects = nullptr, std::vector<std::string>* report = nullptr) const {
+        Bits bits;
+        Numbering numbering{objects};
+        return Reported(SaveCompactTo(bits, numbering), bits, report) ? BytesOf(bits) : std::vector<std::uint8_t>();
+    }
+
+    /** Takes the place of `Start`. The report gets what a patch has changed, or why it refuses and changes nothing. */
+    bool Restore(const std::vector<std::uint8_t>& saved, Objects* objects = nullptr,
+                 std::vector<std::string>* report = nullptr) {
         Bits bits;
         Numbering numbering{objects};
         bits.bytes.numbers.assign(saved.begin(), saved.end());
-        return RestoreFrom(bits, numbering);
+        return Reported(RestoreAny(bits, numbering), bits, report);
+    }
+
+    /** "Brain.fleeing, Legs.running". */
+    std::string ActiveStates() const {
+        Ints text;
+        ListActiveStates(text);
+        return std::string(TextOf(TextOfUtf8(text)));
     }
 
 protected:
     explicit Engine(int maskNumber) : mask(static_cast<typename Tables::MaskNumber>(maskNumber)) {}
 
+#ifdef SHEAF_NO_TRACE
+    static constexpr bool IsTraced() { return false; }
+#else
     bool IsTraced() const { return trace_ != nullptr; }
+#endif
 
     bool IsActiveAt(int state) const {
         int number = Slot(Tables::STATES[4 * state + 1]);
@@ -350,6 +421,7 @@ protected:
         if (!IsSettled()) {
             return false;
         }
+        ForgetDestroyed();
         NoteEvent("send", eventId, sentPayload, name);
         Step(CauseEvent, eventId, sentPayload, name);
         return !HasStopped();
@@ -648,6 +720,23 @@ protected:
         return result;
     }
 
+    bool WasSaved(int part) {
+        return UnitAt(TextOf(Work().savedParts), part) == '1';
+    }
+
+    bool HasRaised() {
+        return RaisedCount() > 0;
+    }
+
+    bool HasTimer(int instance, int eventId) {
+        for (int place = 0; place < timers.Size(); place++) {
+            if (timers.At(place).instance == instance && timers.At(place).message.eventId == eventId) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     std::array<typename Tables::Slot, Tables::SLOT_COUNT> active{};
 
 private:
@@ -660,13 +749,36 @@ private:
     static constexpr int CauseEvent = 1;
     static constexpr int CauseTimer = 2;
     static constexpr int CauseTick = 3;
+    static constexpr int CauseResume = 4;
+    static constexpr int CauseStop = 5;
     static constexpr int MaxRounds = 1000;
     /** The event that stands for every name that no chart knows. */
     static constexpr int Stranger = 1;
     static constexpr int MaxTimers = 255;
     static constexpr double TwoToThe32 = 4294967296.0;
+    /** Begins a save that names its parts. A compact one begins with the fingerprint. */
+    static constexpr int NamedSave = 1179011923;
+    static constexpr int PartInstance = 0;
+    static constexpr int PartState = 1;
+    static constexpr int PartRecord = 2;
+    static constexpr int PartMark = 3;
+    static constexpr int PartVariable = 4;
+    static constexpr int PartHiddenVariable = 5;
+    static constexpr int PartEvent = 6;
+    static constexpr int PartSubChart = 7;
+    /** How many bytes stand before those that the checksum is of. */
+    static constexpr int HeadBytes = 8;
     /** Busy, and there is scratch to give back. */
     static constexpr std::uint8_t ModeBorrowing = ModeStopped + 1;
+
+    bool IsLaterAlike(int state) const {
+        for (int earlier = 0; earlier < state && Tables::HAS_ALIKE_STATES; earlier++) {
+            if (NextAlike(earlier) == state) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     std::uint8_t RestingMode() const {
         return IsTraced() ? ModeTraced : ModeReady;
@@ -679,12 +791,19 @@ private:
             Poll(0, Tables::INSTANCE_COUNT);
         } else if (cause == CauseTimer) {
             FireFirstTimer();
+        } else if (cause == CauseResume) {
+            Work().savedParts = sentPayload;
+            ResumeCharts(eventId == 1);
+        } else if (cause == CauseStop) {
+            StopCharts();
+            DropAllTimers();
+            mode = ModeStopped;
         } else {
             Work().delivered.Fill(eventId, sentPayload, name);
             DeliverToAll();
         }
         if (HasWork()) {
-            EmptyQueues(cause == CauseStart || cause == CauseTick ? 0 : 1);
+            EmptyQueues(cause == CauseEvent || cause == CauseTimer ? 1 : 0);
         }
     }
 
@@ -730,6 +849,9 @@ private:
         }
         if (IsEndOfActivity(name, sentPayload)) {
             return Finish(NumberOf(sentPayload), UnitAt(name, 0) == 'd');
+        }
+        if (NearestEvent(name) == Stranger && !Tables::HEARS_STRANGERS) {
+            LogLine(Tables::PROJECT, "The game sent an event that no chart knows", KeptText(name));
         }
         return Receive(NearestEvent(name), sentPayload, KeptText(name));
     }
@@ -900,7 +1022,7 @@ private:
     }
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
-    bool SaveTo(Bits& bits, Numbering& objects) const {
+    bool SaveCompactTo(Bits& bits, Numbering& objects) const {
         bits.Put(Tables::FINGERPRINT, 32);
         int entry = 0;
         for (int index = 0; index < Tables::SLOT_COUNT; index++) {
@@ -926,12 +1048,11 @@ private:
         for (int index = 0; index < Tables::VARIABLE_COUNT; index++) {
             PutValue(bits, objects, VariableAt(index));
         }
-        return bits.Require(IsSettled());
+        return IsFitToSave(bits);
     }
 
-    /** Nothing changes until all has been read. */
-    bool RestoreFrom(Bits& bits, Numbering& objects) {
-        bits.Require(bits.Take(32) == Tables::FINGERPRINT && !IsStepping());
+    /** From just after the fingerprint. */
+    bool RestoreCompact(Bits& bits, Numbering& objects) {
         Ints numbers;
         TakeSlots(bits, numbers);
         Pool<Timer> pending;
@@ -945,6 +1066,11 @@ private:
         if (!bits.Require(bits.IsAtEnd())) {
             return false;
         }
+        Adopt(numbers, values, pending);
+        return true;
+    }
+
+    void Adopt(Ints& numbers, Pool<Held>& values, Pool<Timer>& pending) {
         Note("restore");
         for (int index = 0; index < Tables::SLOT_COUNT; index++) {
             SetSlot(index, numbers.At(index));
@@ -955,7 +1081,6 @@ private:
         timers.Swap(pending);
         WatchFirstTimer();
         mode = RestingMode();
-        return true;
     }
 
     /** A region's slot must be in use just when its parallel state is active. */
@@ -987,6 +1112,11 @@ private:
 
     static void PutValue(Bits& bits, Numbering& objects, const Value& value) {
         int kind = KindOf(value);
+        if (bits.isSound && kind == KindObject && !objects.IsGiven()) {
+            Remark(bits, "A chart holds one of the game's objects, and nothing was given to number those.");
+        } else if (bits.isSound && !IsWithinLimits(value)) {
+            Remark(bits, "A chart holds a value that is past the limits on size.");
+        }
         if (!bits.Require((kind != KindObject || objects.IsGiven()) && IsWithinLimits(value))) {
             return;
         }
@@ -1054,12 +1184,456 @@ private:
         return largest == 0 ? 0 : 1 + WidthOf(largest / 2);
     }
 
+    /** All by name, so that it can be restored after a patch. */
+    bool SaveNamed(Bits& bits, Numbering& objects) const {
+        bits.Put(NamedSave, 32);
+        bits.Put(0, 32);
+        bits.Put(Tables::PARTS_DIGEST, 32);
+        PutText(bits, Tables::SAVED_AS);
+        PutShared(bits, objects, Tables::CLOCK_VARIABLE);
+        PutShared(bits, objects, Tables::SEED_VARIABLE);
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            if (PartKind(part) == PartInstance && HasActiveState(part)) {
+                bits.Put(1, 1);
+                PutInstance(bits, objects, part);
+            }
+        }
+        bits.Put(0, 1);
+        for (int place = 0; place < timers.Size(); place++) {
+            bits.Put(1, 1);
+            PutNamedTimer(bits, objects, place);
+        }
+        bits.Put(0, 1);
+        std::int64_t sum = ChecksumOf(bits);
+        for (int index = 0; index < 4; index++) {
+            bits.bytes.Set(4 + index, static_cast<int>(((sum >> (8 * index)) & 255)));
+        }
+        return IsFitToSave(bits);
+    }
+
+    bool IsFitToSave(Bits& bits) const {
+        if (mode == ModeNew) {
+            Remark(bits, "The NPC has not started.");
+        } else if (HasStopped()) {
+            Remark(bits, "The NPC has stopped.");
+        } else if (!IsSettled()) {
+            Remark(bits, "The NPC is in the middle of a step. Save it between frames.");
+        }
+        return bits.Require(IsSettled());
+    }
+
+    void PutShared(Bits& bits, Numbering& objects, int variable) const {
+        if (variable >= 0) {
+            PutValue(bits, objects, VariableAt(variable));
+        } else {
+            PutValue(bits, objects, Null);
+        }
+    }
+
+    bool HasActiveState(int owner) const {
+        for (int part = owner + 1; IsPartOfSame(part); part++) {
+            if (PartKind(part) == PartState && IsHeld(part)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void PutInstance(Bits& bits, Numbering& objects, int owner) const {
+        PutText(bits, Tables::PART_KEYS[owner]);
+        PutText(bits, Tables::INSTANCE_NAMES[PartPlace(owner)]);
+        for (int part = owner + 1; IsPartOfSame(part); part++) {
+            bool isVariable = PartKind(part) == PartVariable || PartKind(part) == PartHiddenVariable;
+            if (isVariable || (PartKind(part) <= PartMark && IsHeld(part))) {
+                bits.Put(1, 1);
+                bits.Put(PartKind(part), 3);
+                PutText(bits, Tables::PART_KEYS[part]);
+            }
+            if (isVariable && bits.isSound) {
+                PutValue(bits, objects, VariableAt(PartPlace(part)));
+                if (!bits.isSound) {
+                    std::string_view instance = Tables::INSTANCE_NAMES[PartPlace(owner)];
+                    RemarkOn(bits, instance, "the variable", Tables::PART_KEYS[part], "cannot be saved.");
+                }
+            }
+        }
+        bits.Put(0, 1);
+    }
+
+    void PutNamedTimer(Bits& bits, Numbering& objects, int place) const {
+        auto& timer = timers.At(place);
+        int owner = 0;
+        while (PartKind(owner) != PartInstance || PartPlace(owner) != timer.instance) {
+            owner += 1;
+        }
+        PutText(bits, Tables::PART_KEYS[owner]);
+        PutKeyAt(bits, owner, PartEvent, timer.message.eventId);
+        PutText(bits, Tables::EVENT_NAMES[timer.message.eventId]);
+        int number = AddressIn(timer.message.name);
+        PutKeyAt(bits, owner, PartSubChart, number == 0 ? 0 : number - (number - 1) % 4);
+        bits.Put(timer.left - UncountedTime(), 64);
+        bool wasSound = bits.isSound;
+        PutValue(bits, objects, timer.message.payload);
+        PutValue(bits, objects, timer.message.name);
+        PutValue(bits, objects, timer.id);
+        if (wasSound && !bits.isSound) {
+            std::string_view instance = Tables::INSTANCE_NAMES[timer.instance];
+            RemarkOn(bits, instance, "the timer", Tables::EVENT_NAMES[timer.message.eventId], "cannot be saved.");
+        }
+    }
+
+    /** An empty text where the instance has no such part. */
+    void PutKeyAt(Bits& bits, int owner, int kind, int place) const {
+        for (int part = owner + 1; IsPartOfSame(part); part++) {
+            if (PartKind(part) == kind && PartPlace(part) == place) {
+                PutText(bits, Tables::PART_KEYS[part]);
+                return;
+            }
+        }
+        PutText(bits, "");
+    }
+
+    int PartKind(int part) const {
+        return Tables::PARTS[4 * part];
+    }
+
+    /** A slot, a variable, an instance, an event or an address. */
+    int PartPlace(int part) const {
+        return Tables::PARTS[4 * part + 1];
+    }
+
+    bool IsPartOfSame(int part) const {
+        return part < Tables::PART_COUNT && PartKind(part) != PartInstance;
+    }
+
+    bool IsHeld(int part) const {
+        return Covers(part, Slot(PartPlace(part)));
+    }
+
+    /** Whether a slot with this number holds the part's state, or one inside it. */
+    bool Covers(int part, int number) const {
+        return number >= Tables::PARTS[4 * part + 2] && number <= Tables::PARTS[4 * part + 3];
+    }
+
+    static void PutText(Bits& bits, std::string_view text) {
+        Ints units;
+        AddUtf8(units, text);
+        for (int index = 0; index < units.Size(); index++) {
+            bits.Put(units.At(index), 8);
+        }
+        bits.Put(0, 8);
+    }
+
+    /** FNV-1a, which any change to one byte alters. */
+    static std::int64_t ChecksumOf(Bits& bits) {
+        std::int64_t sum = 1;
+        for (int index = HeadBytes; index < bits.bytes.Size(); index++) {
+            sum = LowBits((sum ^ bits.bytes.At(index)) * 16777619);
+        }
+        return sum;
+    }
+
+    static void Remark(Bits& bits, std::string_view sentence) {
+        AddUtf8(bits.remarks, sentence);
+        bits.remarks.Add(10);
+    }
+
+    /** "Guard: the state `top` is gone." */
+    static void RemarkOn(Bits& bits, std::string_view instance, std::string_view noun, std::string_view name, std::string_view ending) {
+        AddUtf8(bits.remarks, instance);
+        AddUtf8(bits.remarks, ": ");
+        AddUtf8(bits.remarks, noun);
+        AddUtf8(bits.remarks, " `");
+        AddUtf8(bits.remarks, name);
+        AddUtf8(bits.remarks, "` ");
+        Remark(bits, ending);
+    }
+
+    /** Nothing changes until all has been read. */
+    bool RestoreAny(Bits& bits, Numbering& objects) {
+        if (IsStepping()) {
+            Remark(bits, "The NPC is in the middle of a step. Restore it between frames.");
+            return false;
+        }
+        std::int64_t first = bits.Take(32);
+        bool isRestored = false;
+        if (first == NamedSave) {
+            bits.Require(bits.Take(32) == ChecksumOf(bits));
+            bool isPatched = bits.Take(32) != Tables::PARTS_DIGEST;
+            Value project = TakeText(bits);
+            if (bits.isSound && isPatched && !IsSameText(TextOf(project), Tables::SAVED_AS)) {
+                AddUtf8(bits.remarks, "This is a save of another project: ");
+                Remark(bits, TextOf(project));
+                return false;
+            }
+            isRestored = bits.isSound && RestoreNamed(bits, objects, isPatched);
+        } else if (first == Tables::FINGERPRINT) {
+            isRestored = RestoreCompact(bits, objects);
+        } else {
+            Remark(bits, "This is no save of an NPC, or a compact one of other charts.");
+            return false;
+        }
+        if (!isRestored) {
+            bits.remarks.Clear();
+            Remark(bits, "The save is damaged.");
+        }
+        return isRestored;
+    }
+
+    bool RestoreNamed(Bits& bits, Numbering& objects, bool isPatched) {
+        Restored restored;
+        MakeBlank(restored);
+        TakeShared(bits, objects, restored, Tables::CLOCK_VARIABLE);
+        TakeShared(bits, objects, restored, Tables::SEED_VARIABLE);
+        while (bits.Take(1) == 1) {
+            TakeInstance(bits, objects, restored, isPatched);
+        }
+        while (bits.Require(restored.pending.Size() <= MaxTimers) && bits.Take(1) == 1) {
+            TakeNamedTimer(bits, objects, restored);
+        }
+        if (!bits.Require(bits.IsAtEnd())) {
+            return false;
+        }
+        JoinRegions(restored.numbers);
+        bool hasNew = RemarkOnWhatIsNew(bits, restored);
+        Adopt(restored.numbers, restored.values, restored.pending);
+        if (isPatched || hasNew || Tables::ACTIVITY_COUNT > 0) {
+            Step(CauseResume, isPatched ? 1 : 0, TextOfUtf8(restored.found), Null);
+        }
+        return true;
+    }
+
+    void MakeBlank(Restored& restored) {
+        for (int index = 0; index < Tables::SLOT_COUNT; index++) {
+            restored.numbers.Add(0);
+        }
+        for (int index = 0; index < Tables::VARIABLE_COUNT; index++) {
+            restored.values.Add().value = Null;
+        }
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            restored.found.Add('0');
+        }
+    }
+
+    void TakeShared(Bits& bits, Numbering& objects, Restored& restored, int variable) {
+        Value value = TakeValue(bits, objects);
+        if (variable >= 0 && IsNumeric(value)) {
+            restored.values.At(variable).value = value;
+        }
+    }
+
+    Value TakeText(Bits& bits) {
+        Ints units;
+        int unit = static_cast<int>(bits.Take(8));
+        while (unit != 0 && bits.isSound) {
+            units.Add(unit);
+            unit = static_cast<int>(bits.Take(8));
+        }
+        return TextOfUtf8(units);
+    }
+
+    /** Less than 0 if it is gone or switched off. */
+    int OwnerCalled(std::string_view id) {
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            if (PartKind(part) == PartInstance && IsOn(PartPlace(part)) && IsSameText(Tables::PART_KEYS[part], id)) {
+                return part;
+            }
+        }
+        return -1;
+    }
+
+    int PartCalled(int owner, int kind, std::string_view key) {
+        for (int part = owner + 1; owner >= 0 && IsPartOfSame(part); part++) {
+            if (PartKind(part) == kind && IsSameText(Tables::PART_KEYS[part], key)) {
+                return part;
+            }
+        }
+        return -1;
+    }
+
+    void TakeInstance(Bits& bits, Numbering& objects, Restored& restored, bool isPatched) {
+        Value id = TakeText(bits);
+        Value name = TakeText(bits);
+        int owner = OwnerCalled(TextOf(id));
+        if (owner < 0) {
+            AddUtf8(bits.remarks, TextOf(name));
+            Remark(bits, " is gone, or switched off.");
+        } else {
+            restored.found.Set(owner, '1');
+        }
+        while (bits.Take(1) == 1) {
+            int kind = static_cast<int>(bits.Take(3));
+            Value key = TakeText(bits);
+            int part = PartCalled(owner, kind, TextOf(key));
+            bool isKept = part >= 0;
+            if (kind == PartVariable || kind == PartHiddenVariable) {
+                Value value = TakeValue(bits, objects);
+                isKept = isKept && (!isPatched || FitsVariable(PartPlace(part), value));
+                if (isKept) {
+                    restored.values.At(PartPlace(part)).value = value;
+                }
+            } else if (isKept && kind <= PartRecord && !Covers(part, restored.numbers.At(PartPlace(part)))) {
+                restored.numbers.Set(PartPlace(part), Tables::PARTS[4 * part + 2]);
+            }
+            if (isKept) {
+                restored.found.Set(part, '1');
+            } else if (owner >= 0 && part < 0 && (kind == PartState || kind == PartVariable)) {
+                std::string_view noun = kind == PartState ? "the state" : "the variable";
+                RemarkOn(bits, Tables::INSTANCE_NAMES[PartPlace(owner)], noun, TextOf(key), "is gone.");
+            }
+        }
+    }
+
+    void TakeNamedTimer(Bits& bits, Numbering& objects, Restored& restored) {
+        Value id = TakeText(bits);
+        Value eventKey = TakeText(bits);
+        Value spelled = TakeText(bits);
+        Value chartKey = TakeText(bits);
+        auto& timer = restored.pending.Add();
+        timer.left = bits.Take(64);
+        timer.message.payload = TakeValue(bits, objects);
+        timer.message.name = TakeValue(bits, objects);
+        timer.id = TakeValue(bits, objects);
+        bits.Require(timer.left >= 0 && (!IsList(timer.message.name) || IsLabel(timer.message.name)));
+        int owner = OwnerCalled(TextOf(id));
+        int eventPart = PartCalled(owner, PartEvent, TextOf(eventKey));
+        int chartPart = PartCalled(owner, PartSubChart, TextOf(chartKey));
+        bool isComputed = LengthOf(TextOf(eventKey)) == 0;
+        int number = bits.isSound ? AddressIn(timer.message.name) : 0;
+        if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
+            if (owner >= 0) {
+                RemarkOn(bits, Tables::INSTANCE_NAMES[PartPlace(owner)], "the timer", TextOf(spelled), "is gone.");
+            }
+            restored.pending.RemoveAt(restored.pending.Size() - 1);
+            return;
+        }
+        timer.instance = PartPlace(owner);
+        timer.message.eventId = eventPart >= 0 ? PartPlace(eventPart) : NearestEvent(TextOf(spelled));
+        if (number > 0) {
+            Value label = NewList();
+            AddItem(label, ItemOf(timer.message.name, 0));
+            AddItem(label, OfCount(PartPlace(chartPart) + (number - 1) % 4));
+            AddItem(label, ItemOf(timer.message.name, 2));
+            timer.message.name = label;
+        }
+    }
+
+    /** A state that now lies in a region makes its parallel state active, and a region of any other is left. */
+    void JoinRegions(Ints& numbers) {
+        Ints entries;
+        int entry = 0;
+        for (int index = 0; index < Tables::SLOT_COUNT; index++) {
+            entries.Add(entry);
+            entry += 3 + Tables::LAYOUT[entry + 2];
+        }
+        for (int index = Tables::SLOT_COUNT - 1; index >= 0; index--) {
+            int owner = Tables::LAYOUT[entries.At(index)];
+            if (owner > 0 && numbers.At(index) != 0) {
+                numbers.Set(owner - 1, Tables::LAYOUT[entries.At(index) + 1]);
+            }
+        }
+        for (int index = 0; index < Tables::SLOT_COUNT; index++) {
+            int owner = Tables::LAYOUT[entries.At(index)];
+            if (owner > 0 && numbers.At(owner - 1) != Tables::LAYOUT[entries.At(index) + 1]) {
+                numbers.Set(index, 0);
+            }
+        }
+    }
+
+    /** Returns whether some instance is new. */
+    bool RemarkOnWhatIsNew(Bits& bits, Restored& restored) {
+        bool hasNew = false;
+        int owner = 0;
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            if (PartKind(part) == PartInstance) {
+                owner = part;
+            }
+            std::string_view instance = Tables::INSTANCE_NAMES[PartPlace(owner)];
+            bool isFound = restored.found.At(part) == '1';
+            if (part == owner && !isFound && IsOn(PartPlace(part)) && IsPartOfSame(part + 1)) {
+                AddUtf8(bits.remarks, instance);
+                Remark(bits, " starts afresh.");
+                hasNew = true;
+            } else if (PartKind(part) == PartVariable && !isFound && restored.found.At(owner) == '1') {
+                RemarkOn(bits, instance, "the variable", Tables::PART_KEYS[part], "starts afresh.");
+            } else if (PartKind(part) == PartState && isFound && !Covers(part, restored.numbers.At(PartPlace(part)))) {
+                RemarkOn(bits, instance, "the state", Tables::PART_KEYS[part], "is no longer active.");
+            }
+        }
+        return hasNew;
+    }
+
+    bool IsTicket(int variable) {
+        for (int activity = 0; activity < Tables::ACTIVITY_COUNT; activity++) {
+            if (Tables::ACTIVITIES[4 * activity] == variable) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void DropAllTimers() {
+        while (!timers.IsEmpty()) {
+            RemoveTimer(timers.Size() - 1);
+        }
+        WatchFirstTimer();
+    }
+
+    /** "Brain.fleeing, Legs.running": each active state that has no active one inside it. */
+    void ListActiveStates(Ints& text) const {
+        for (int state = 0; state < Tables::STATE_COUNT; state++) {
+            int index = Tables::STATES[4 * state + 1];
+            if (Slot(index) == Tables::STATES[4 * state + 2] && !HasRegions(index, Slot(index))) {
+                AddUtf8(text, text.Size() > 0 ? ", " : "");
+                AddUtf8(text, Tables::INSTANCE_NAMES[Tables::STATES[4 * state]]);
+                AddUtf8(text, ".");
+                AddUtf8(text, Tables::STATE_IDS[state]);
+            }
+        }
+    }
+
+    bool HasRegions(int holder, int number) const {
+        int entry = 0;
+        for (int index = 0; index < Tables::SLOT_COUNT; index++) {
+            if (Tables::LAYOUT[entry] == holder + 1 && Tables::LAYOUT[entry + 1] == number) {
+                return true;
+            }
+            entry += 3 + Tables::LAYOUT[entry + 2];
+        }
+        return false;
+    }
+
     Charts& Self() { return static_cast<Charts&>(*this); }
     void StartCharts() { Self().StartCharts(); }
     void Deliver(int delivered) { Self().Deliver(delivered); }
     void DeliverTimer(int instance) { Self().DeliverTimer(instance); }
     void Poll(int first, int end) { Self().Poll(first, end); }
     void NoteParameters() { Self().NoteParameters(); }
+    void ResumeCharts(bool isPatched) { Self().ResumeCharts(isPatched); }
+    void StopCharts() { Self().StopCharts(); }
+    bool FitsVariable(int variable, const Value& value) { return Self().FitsVariable(variable, value); }
+
+    static std::vector<std::uint8_t> BytesOf(const Bits& bits) {
+        std::vector<std::uint8_t> bytes(bits.bytes.numbers.size());
+        const auto narrowed = [](int byte) { return static_cast<std::uint8_t>(byte); };
+        std::transform(bits.bytes.numbers.begin(), bits.bytes.numbers.end(), bytes.begin(), narrowed);
+        return bytes;
+    }
+
+    static bool Reported(bool outcome, const Bits& bits, std::vector<std::string>* report) {
+        std::string sentence;
+        for (const int unit : bits.remarks.numbers) {
+            if (unit != '\n') {
+                sentence += static_cast<char>(unit);
+            } else if (report) {
+                report->push_back(std::exchange(sentence, {}));
+            }
+        }
+        return outcome;
+    }
+
+    /** A pointer cannot say that its object has been destroyed. */
+    static void ForgetDestroyed() {}
 
     Guard Begin(Frame& frame) {
         mode = ModeBusy;

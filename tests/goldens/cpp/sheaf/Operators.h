@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -621,6 +622,8 @@ protected:
     }
 
 private:
+    friend class ParameterFile;
+
     bool hasFailed{};
 
     SHEAF_APART double NumberInOther(bool jexl, const Value& value) {
@@ -1025,16 +1028,30 @@ private:
         return Spelled(jexl, left) + Spelled(jexl, right);
     }
 
+    /** `strtod` is given no decimal point, which it would read by the locale. libc++ before 20 has no `from_chars` for it. */
     static double NumberIn(std::string_view text) {
-        text.remove_prefix(text.size() > 1 && text[0] == '+' && text[1] != '-' ? 1 : 0);
-        double number = NoNumber;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error == std::errc::result_out_of_range) {
-            const bool is_tiny = text.find('-', 1) != text.npos;
-            number = (is_tiny ? 0 : std::numeric_limits<double>::infinity()) * (text[0] == '-' ? -1 : 1);
+        const auto take = [&text](std::string_view allowed, std::size_t most) {
+            const std::string_view taken = text.substr(0, (std::min)(text.find_first_not_of(allowed), most));
+            text.remove_prefix(taken.size());
+            return taken;
+        };
+        const auto takeDigits = [&take] { return take("0123456789", std::string_view::npos); };
+        const std::string_view sign = take("+-", 1);
+        const std::string_view whole = takeDigits();
+        const std::string_view fraction = take(".", 1).empty() ? std::string_view() : takeDigits();
+        double exponent = 0;
+        if (!take("eE", 1).empty()) {
+            const bool is_negative = take("+-", 1) == "-";
+            const std::string digits(takeDigits());
+            exponent = digits.empty() ? NoNumber : std::strtod(digits.c_str(), nullptr) * (is_negative ? -1 : 1);
         }
-        return end == text.data() + text.size() && text.find_first_not_of("0123456789+-.eE") == text.npos ? number
-                                                                                                          : NoNumber;
+        if (!text.empty() || whole.size() + fraction.size() == 0 || std::isnan(exponent)) {
+            return NoNumber;
+        }
+        const auto scale = static_cast<long>(std::clamp(exponent, -1e6, 1e6)) - static_cast<long>(fraction.size());
+        std::string plain(sign);
+        plain.append(whole).append(fraction).append("e").append(std::to_string(scale));
+        return std::strtod(plain.c_str(), nullptr);
     }
 
     /** By UTF-16 units, in which U+E000 to U+FFFF come after all the rest. */

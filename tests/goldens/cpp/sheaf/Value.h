@@ -19,18 +19,68 @@
 #define SHEAF_APART __attribute__((noinline))
 #endif
 
+// What lies between a struct's members is no part of its value. Clang has no way to say so.
+#if defined(_MSC_VER) && !defined(__clang__) && _MSC_VER >= 1928
+#define SHEAF_CLEAR_PADDING(pointer) __builtin_zero_non_value_bits(pointer)
+#elif defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
+#define SHEAF_CLEAR_PADDING(pointer) __builtin_clear_padding(pointer)
+#else
+#define SHEAF_CLEAR_PADDING(pointer) static_cast<void>(pointer)
+#endif
+
 namespace sheaf {
+
+/** What a smart pointer points to: `get()` of the standard's, or `Get()` of Unreal's. A game's own handle has no such type. */
+template <typename T>
+auto PointerIn(const T& smart) -> decltype(static_cast<typename T::element_type*>(smart.get())) {
+    return smart.get();
+}
+
+template <typename T>
+auto PointerIn(const T& smart) -> decltype(static_cast<typename T::ElementType*>(smart.Get())) {
+    return smart.Get();
+}
+
+template <typename T, typename = void>
+inline constexpr bool IS_SMART_POINTER = false;
+template <typename T>
+inline constexpr bool IS_SMART_POINTER<T, std::void_t<decltype(PointerIn(std::declval<const T&>()))>> = true;
+
+template <typename T>
+inline constexpr bool IS_SHARED_POINTER = false;
+template <typename T>
+inline constexpr bool IS_SHARED_POINTER<std::shared_ptr<T>> = true;
+
+/** False too for a type that is only declared. */
+template <typename T, typename = void>
+inline constexpr bool IS_SMALL_AND_PLAIN = false;
+template <typename T>
+inline constexpr bool IS_SMALL_AND_PLAIN<T, std::enable_if_t<sizeof(T) <= 24>> = std::is_trivially_copyable_v<T>;
+
+template <typename T, typename = void>
+inline constexpr bool HAS_EQUALS = false;
+template <typename T>
+inline constexpr bool HAS_EQUALS<T, std::void_t<decltype(bool(std::declval<const T&>() == std::declval<const T&>()))>> =
+    true;
+
+/** A container's `==` is declared even where its items have none. */
+template <typename T, typename = void>
+inline constexpr bool IS_COMPARABLE = HAS_EQUALS<T>;
+template <typename T>
+inline constexpr bool IS_COMPARABLE<T, std::void_t<typename T::value_type>> =
+    HAS_EQUALS<T> && IS_COMPARABLE<typename T::value_type>;
 
 /**
  * What a chart computes with: null, a boolean, a number, a text, one of the game's objects, a list or a record.
- * An object is a pointer, or a plain struct of at most 24 bytes, and is copied. A list or a record never changes.
+ * An object is a pointer, or a plain struct of at most 24 bytes, and is copied. A `shared_ptr` keeps its object alive, and
+ * any other struct is copied to the heap. A list or a record never changes.
  */
 class Value {
 public:
     enum class Kind : unsigned char { Null, Boolean, Number, Text, Object, List, Record };
 
     template <typename T>
-    static constexpr bool CAN_HOLD = std::is_trivially_copyable_v<T> && sizeof(T) <= 24;
+    static constexpr bool CAN_HOLD = IS_SMALL_AND_PLAIN<T>;
 
     Value() = default;
     Value(const Value& other) { copy(other); }
@@ -65,8 +115,14 @@ public:
             if (value) {
                 store(const_cast<Plain<T>>(value));
             }
-        } else {
+        } else if constexpr (IS_SHARED_POINTER<T>) {
+            keep(value);
+        } else if constexpr (IS_SMART_POINTER<T>) {
+            *this = Value(PointerIn(value));
+        } else if constexpr (CAN_HOLD<T>) {
             store(value);
+        } else {
+            keep(std::make_shared<T>(value));
         }
     }
 
@@ -114,7 +170,11 @@ public:
     /** Whether it was made from a T. */
     template <typename T>
     bool isExactly() const {
-        return type_ == TYPE<Plain<T>>;
+        if constexpr (std::is_pointer_v<T>) {
+            return type_->copyAs == &copyPointer<std::remove_pointer_t<Plain<T>>>;
+        } else {
+            return type_ == TYPE<T>;
+        }
     }
 
     /** Whether `as` gives it as a T. A pointer is also one to each class up the chain that `Super` names. */
@@ -140,6 +200,8 @@ public:
             return static_cast<T>(load<double>());
         } else if constexpr (std::is_same_v<T, std::string>) {
             return kind() == Kind::Text ? as<const char*>() : "";
+        } else if constexpr (IS_SHARED_POINTER<T>) {
+            return T(isKept() ? keeper() : Keeper(), as<typename T::element_type*>());
         } else if constexpr (std::is_pointer_v<T>) {
             Plain<T> pointer = nullptr;
             if (type_->copyAs) {
@@ -151,15 +213,16 @@ public:
         }
     }
 
-    /** For two objects: whether they have one type and the same bytes. */
+    /** For two objects: whether they have one type, and are equal by its `==` or else have the same bytes. */
     bool isSameObject(const Value& other) const {
-        return type_ == other.type_ && std::memcmp(bytes_, other.bytes_, sizeof bytes_) == 0;
+        if (type_->copyAs) {
+            return type_->copyAs == other.type_->copyAs && identity() == other.identity();
+        }
+        return type_ == other.type_ && (type_->isEqual ? type_->isEqual(bytes_, other.bytes_) : identity() == other.identity());
     }
 
     /** For an object: a number that is the same for the same bytes. */
-    std::size_t objectHash() const {
-        return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes_), sizeof bytes_});
-    }
+    std::size_t objectHash() const { return std::hash<std::string_view>()(identity()); }
 
 private:
     friend class Operators;
@@ -178,11 +241,36 @@ private:
 
     using Owned = std::shared_ptr<const std::string>;
 
-    struct alignas(16) Type {
+    using Keeper = std::shared_ptr<const void>;
+
+    /** Its bytes are a pointer to a T, and then a `Keeper`. */
+    template <typename T>
+    struct Kept {
+        using Object = T;
+    };
+
+    template <typename T>
+    static constexpr std::true_type isKeptType(const Kept<T>*);
+    static constexpr std::false_type isKeptType(const void*);
+
+    template <typename T>
+    static constexpr bool IS_KEPT = decltype(isKeptType(std::declval<T*>()))::value;
+
+    struct alignas(32) Type {
         Kind kind;
         /** For a pointer: writes it as the wanted type, if that is its own or one up the chain of `Super`. */
         void (*copyAs)(const Type* wanted, const void* from, void* to);
+        /** For a struct that has `==`. */
+        bool (*isEqual)(const void* left, const void* right) = nullptr;
     };
+
+    template <typename T>
+    static bool areEqual(const void* left, const void* right) {
+        alignas(T) unsigned char copies[2][sizeof(T)];
+        std::memcpy(copies[0], left, sizeof(T));
+        std::memcpy(copies[1], right, sizeof(T));
+        return *std::launder(reinterpret_cast<const T*>(copies[0])) == *std::launder(reinterpret_cast<const T*>(copies[1]));
+    }
 
     template <typename T, typename = void>
     struct Base {
@@ -216,6 +304,10 @@ private:
             return {Kind::Record, nullptr};
         } else if constexpr (std::is_pointer_v<T>) {
             return {Kind::Object, &copyPointer<std::remove_pointer_t<T>>};
+        } else if constexpr (IS_KEPT<T>) {
+            return {Kind::Object, &copyPointer<typename T::Object>};
+        } else if constexpr (std::is_class_v<T> && IS_COMPARABLE<T>) {
+            return {Kind::Object, nullptr, &areEqual<T>};
         } else if constexpr (std::is_arithmetic_v<T>) {
             return {std::is_same<T, bool>::value ? Kind::Boolean : Kind::Number, nullptr};
         } else {
@@ -228,7 +320,7 @@ private:
     alignas(2 * sizeof(Type)) static inline Type twins[2] = {describe<T>(), describe<T>()};
 
     template <typename T>
-    static constexpr bool IS_SHARED =
+    static constexpr bool IS_SHARED = IS_KEPT<T> ||
         std::is_same_v<T, Owned> || std::is_same_v<T, Holder<Kind::List>> || std::is_same_v<T, Holder<Kind::Record>>;
 
     /** A shared value's is the second twin. One bit of the address then shows it, and plain values pay for no more. */
@@ -239,6 +331,22 @@ private:
     const Owned& owned() const { return *std::launder(reinterpret_cast<const Owned*>(bytes_)); }
 
     bool isShared() const { return (reinterpret_cast<std::uintptr_t>(type_) & sizeof(Type)) != 0; }
+
+    bool isKept() const { return isShared() && kind() == Kind::Object; }
+    const Keeper& keeper() const { return *std::launder(reinterpret_cast<const Keeper*>(bytes_ + sizeof(void*))); }
+
+    template <typename T>
+    void keep(const std::shared_ptr<T>& object) {
+        if (const void* pointer = object.get()) {
+            std::memcpy(bytes_, &pointer, sizeof pointer);
+            new (bytes_ + sizeof pointer) Keeper(object);
+            type_ = TYPE<Kept<std::remove_cv_t<T>>>;
+        }
+    }
+
+    std::string_view identity() const {
+        return {reinterpret_cast<const char*>(bytes_), type_->copyAs ? sizeof(void*) : sizeof bytes_};
+    }
 
     void copyPlain(const Value& other) {
         type_ = other.type_;
@@ -257,12 +365,22 @@ private:
         copyPlain(other);
         if (isOwned()) {
             new (bytes_) Owned(other.owned());
+        } else if (isKept()) {
+            new (bytes_ + sizeof(void*)) Keeper(other.keeper());
         } else {
             share();
         }
     }
 
-    SHEAF_APART void releaseShared() { isOwned() ? owned().~Owned() : drop(parts()); }
+    SHEAF_APART void releaseShared() {
+        if (isOwned()) {
+            owned().~Owned();
+        } else if (isKept()) {
+            keeper().~Keeper();
+        } else {
+            drop(parts());
+        }
+    }
 
     /** The other may lie inside this one. */
     SHEAF_APART void replaceShared(const Value& other) {
@@ -291,7 +409,9 @@ private:
     void store(const T& value) {
         static_assert(CAN_HOLD<T>, "Pass a pointer to this type.");
         type_ = TYPE<T>;
-        std::memcpy(bytes_, &value, sizeof value);
+        T copied = value;
+        SHEAF_CLEAR_PADDING(&copied);
+        std::memcpy(bytes_, &copied, sizeof copied);
     }
 
     template <typename T>

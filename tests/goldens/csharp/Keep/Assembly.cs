@@ -1,26 +1,6 @@
 // Written by Sheaf from the project keep. Exporting again replaces it.
-#pragma warning disable 105, 414, 649
-
-namespace Keep {
-    using Value = global::Sheaf.Value;
-    using static global::Keep.Guard;
-
-    internal sealed class KeepGuardAdapter : global::KeepAi.IGuardCalls {
-        internal global::Keep.Guard target;
-
-        public bool IsBrave() { return target.isBrave(); }
-
-        public void Walk(Value argument1) {
-            int fit1 = argument1.Fit(global::Sheaf.ValueKind.Number);
-            int fit2 = argument1.Fit(global::Sheaf.ValueKind.Text);
-            if (fit1 >= fit2) {
-                target.walk((double)argument1.Number);
-            } else {
-                target.walk(argument1.Text);
-            }
-        }
-    }
-}
+// A project may have no event that the game sends.
+#pragma warning disable 414
 
 namespace KeepAi {
     using System.Collections.Generic;
@@ -36,33 +16,50 @@ namespace KeepAi {
         public readonly Modules Modules = new Modules();
         public readonly Classes Classes = new Classes();
         public readonly Npc Npc;
+        /// <summary>A typed method for each event that the game sends.</summary>
+        public readonly GameEvents Tell;
 
-        private readonly Parameters parameters;
+        private readonly LongCalls calls;
+        private readonly Listeners listeners;
         private readonly Queue<KeyValuePair<string, Value>> posted = new Queue<KeyValuePair<string, Value>>();
 
         /// <summary>The world is what the classes sense and act through.</summary>
         public Assembly(object world, Parameters parameters = null, Mask mask = default(Mask)) {
             World = world;
-            this.parameters = parameters ?? new Parameters();
-            Npc = new Npc(Modules, this.parameters, mask);
+            Npc = new Npc(Modules, parameters, mask);
+            calls = new LongCalls(Npc);
+            listeners = new Listeners(Npc, 10);
+            Tell = new GameEvents(this);
             Modules.bell = new BellModule(Npc, world);
             Modules.members = new MembersModule(Npc, world);
         }
 
         public object World { get; }
 
+        /// <summary>These three are called after each Update and each method of Tell, for what has changed since.</summary>
+        public void OnStateEntered(System.Action<State> listener) => listeners.Entered += state => listener((State)state);
+
+        public void OnStateLeft(System.Action<State> listener) => listeners.Left += state => listener((State)state);
+
+        /// <summary>For each event that a chart sends and none hears.</summary>
+        public void OnEventLeaving(System.Action<Event, Value> listener) {
+            Modules.Outbox = listeners.Keep;
+            listeners.Leaving += (sent, payload) => listener((Event)sent, payload);
+        }
+
         /// <summary>Gives the classes their parameters and references. Call it once, before the NPC is started or restored.</summary>
         public void Connect() {
-            if (Value.Of(parameters.guard.speed).Kind != ValueKind.Null) {
-                Classes.guard.speed = (double)Value.Of(parameters.guard.speed).Number;
-            }
-            Modules.guard = new global::Keep.KeepGuardAdapter { target = Classes.guard };
+            var adapter0 = new global::Keep.KeepGuardAdapter { target = Classes.guard, calls = calls };
+            adapter0.Connect(Npc, Classes);
+            Modules.guard = adapter0;
         }
 
         /// <summary>One frame: each class looks at the game, what it sends is delivered, and then time passes.</summary>
         public bool Update(double seconds) {
             Flush();
-            return Npc.Tick(seconds);
+            calls.Update();
+            Flush();
+            return listeners.TellAfter(Npc.Tick(seconds));
         }
 
         public void Post(string name, Value payload) {
@@ -76,6 +73,23 @@ namespace KeepAi {
                 KeyValuePair<string, Value> next = posted.Dequeue();
                 Npc.Send(next.Key, next.Value);
             }
+        }
+
+        public sealed class GameEvents {
+            private readonly Assembly ai;
+
+            internal GameEvents(Assembly ai) {
+                this.ai = ai;
+            }
+
+            public bool Recovered(global::Sheaf.Value payload = default(global::Sheaf.Value)) =>
+                this.ai.listeners.TellAfter(this.ai.Npc.Send(global::KeepAi.Event.Recovered, global::Sheaf.Value.Of(payload)));
+
+            public bool Seen(global::Sheaf.Value payload = default(global::Sheaf.Value)) =>
+                this.ai.listeners.TellAfter(this.ai.Npc.Send(global::KeepAi.Event.Seen, global::Sheaf.Value.Of(payload)));
+
+            public bool Stunned(global::Sheaf.Value payload = default(global::Sheaf.Value)) =>
+                this.ai.listeners.TellAfter(this.ai.Npc.Send(global::KeepAi.Event.Stunned, global::Sheaf.Value.Of(payload)));
         }
     }
 }

@@ -37,6 +37,22 @@ namespace KeepAi {
     public sealed class Parameters {
         public OfGuard guard = new OfGuard();
 
+        /// <summary>Takes lines such as `Guard.reach = 4.5`. Returns a sentence for each line that it could not take.</summary>
+        public System.Collections.Generic.List<string> Read(string text) => ParameterFile.Read(text, Set);
+
+        /// <summary>False for a name that is no parameter's, and for a text that is not of its type.</summary>
+        public bool Set(string name, string text) {
+            bool isTaken = false;
+            isTaken |= name == "Guard.speed" && ParameterFile.TakeNumber(text, ref this.guard.speed);
+            return isTaken;
+        }
+
+        public Parameters Copy() {
+            var copy = new Parameters();
+            copy.guard.speed = this.guard.speed;
+            return copy;
+        }
+
         [System.Serializable]
         public sealed class OfGuard {
             public double speed = 2.0;
@@ -65,5 +81,7 @@ namespace KeepAi {
         public IGuardCalls guard;
         public IBellCalls bell;
         public IMembersCalls members;
+        /// <summary>If it is given, it gets the number and the payload of each event that a chart sends and none hears.</summary>
+        public System.Action<int, Value> Outbox;
     }
 }

@@ -16,6 +16,7 @@ namespace KeepAi {
             MaxDeliveries = 255,
             SlotCount = 5,
             VariableCount = 2,
+            HearsStrangers = false,
             InstanceNames = new string[] {
                 "Guard", "Bell",
             },
@@ -36,15 +37,39 @@ namespace KeepAi {
             Layout = new ushort[] {
                 0, 0, 2, 1, 2, 1, 1, 3, 2, 3, 4, 1, 1, 2, 2, 3, 0, 0, 1, 1, 0, 0, 3, 2, 3, 4,
             },
+            Parts = new int[] {
+                0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1, 4, 1, 1, 2, 2, 1, 1, 3, 3, 1, 1, 4, 4, 1, 2, 1, 3, 1, 2, 2, 2, 1, 2,
+                3, 3, 1, 0, 2, 2, 2, 4, 2, 2, 2, 4, 3, 3, 2, 4, 4, 4, 3, 1, 2, 2, 3, 1, 4, 4, 4, 0, 0, 0, 4, 1, 0, 0,
+                6, 9, 0, 0, 0, 1, 0, 0, 1, 3, 1, 1,
+            },
+            PartKeys = new string[] {
+                "Guard", "awake", "legs", "patrol", "chase", "spent", "arms", "ready", "shooting", "dazed",
+                "last > patrol", "last > chase", "last > spent", "patrol sets turn", "spent ends with ", "arrows",
+                "foe", "turn", "Bell", "quiet",
+            },
+            SavedAs = "keep",
+            PartsDigest = 335838191,
         };
 
         private readonly byte[] active = new byte[5];
         private readonly Modules modules;
-        private readonly Parameters parameters;
+        private Parameters parameters;
+        private bool ownsParameters;
 
         public Npc(Modules modules, Parameters parameters = null, Mask mask = default(Mask)) : base(Shared, (int)mask) {
             this.modules = modules;
             this.parameters = parameters ?? new Parameters();
+        }
+
+        /// <summary>What the charts read. It is a copy of those that were given if the mask or the inspector has set any.</summary>
+        public Parameters Parameters => parameters;
+
+        internal Parameters OwnParameters() {
+            if (!ownsParameters) {
+                parameters = parameters.Copy();
+                ownsParameters = true;
+            }
+            return parameters;
         }
 
         /// <summary>Delivers the event and all that follows from it. During a call from a chart, it only queues the event.</summary>
@@ -129,10 +154,40 @@ namespace KeepAi {
             }
         }
 
+        protected override void ResumeCharts(bool isPatched) {
+            if (IsOn(0)) {
+                if (!WasSaved(0)) {
+                    Guard_Start();
+                    Guard_Settle();
+                } else if (isPatched) {
+                    Guard_Tidy();
+                    Guard_Mend();
+                    Guard_Settle();
+                }
+            }
+            if (IsOn(1)) {
+                if (!WasSaved(18)) {
+                    Bell_Start();
+                } else if (isPatched) {
+                    Bell_Mend();
+                }
+            }
+        }
+
+        protected override void StopCharts() {
+            Bell_Stop();
+            Guard_Stop();
+        }
+
+        protected override bool FitsVariable(int variable, Value value) {
+            return true;
+        }
+
         protected override void NoteParameters() {
             NoteParameter(0, "speed", parameters.guard.speed);
         }
 
+        /// <summary>Guard.scxml, line 20</summary>
         private bool Guard_Eventless() {
             switch (active[0]) {
                 case 1 /* awake */:
@@ -154,6 +209,7 @@ namespace KeepAi {
             return false;
         }
 
+        /// <summary>Guard.scxml, line 41</summary>
         private void Guard_OnDoneStateLegs() {
             switch (active[0]) {
                 case 1 /* awake */:
@@ -164,6 +220,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml, line 37</summary>
         private void Guard_OnShot() {
             switch (active[0]) {
                 case 1 /* awake */:
@@ -180,6 +237,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml</summary>
         private void Guard_Settle() {
             for (int round = 0; MayGoOn(round); round++) {
                 if (Guard_Eventless()) {
@@ -202,6 +260,7 @@ namespace KeepAi {
             EndTurn();
         }
 
+        /// <summary>Guard.scxml, line 10</summary>
         private void Guard_OnEntryPatrol() {
             double v1 = Delay(Of(1500.0));
             if (Failed(0)) {
@@ -210,12 +269,14 @@ namespace KeepAi {
             SetTimer(0, (int)Event.Turn, Null, v1, Of("turn"));
         }
 
+        /// <summary>Guard.scxml, line 7</summary>
         private void Guard_StartAwake() {
             active[1] = 2 /* patrol */;
             Guard_OnEntryPatrol();
             active[2] = 2 /* ready */;
         }
 
+        /// <summary>Guard.scxml</summary>
         private void Guard_Start() {
             variables[0 /* arrows */] = Of(3.0);
             variables[1 /* foe */] = Null;
@@ -223,6 +284,110 @@ namespace KeepAi {
             Guard_StartAwake();
         }
 
+        /// <summary>Guard.scxml</summary>
+        private void Guard_Tidy() {
+            if (!WasSaved(15)) {
+                variables[0 /* arrows */] = Of(3.0);
+            }
+            if (!WasSaved(16)) {
+                variables[1 /* foe */] = Null;
+            }
+        }
+
+        /// <summary>Guard.scxml</summary>
+        private void Guard_CatchUpInPatrol() {
+            double v1 = Delay(Of(1500.0));
+            if (Failed(0)) {
+                return;
+            }
+            SetTimer(0, (int)Event.Turn, Null, v1, Of("turn"));
+        }
+
+        /// <summary>Guard.scxml</summary>
+        private void Guard_Mend() {
+            if (active[1] == 2 /* patrol */ && !WasSaved(13) && !HasTimer(0, (int)Event.Turn)) {
+                Guard_CatchUpInPatrol();
+            }
+            if (active[1] == 4 /* spent */ && !WasSaved(14) && !false) {
+                Raise((int)Event.DoneStateLegs, Null);
+            }
+            if (active[0] == 0) {
+                active[0] = 1 /* awake */;
+                Guard_StartAwake();
+            }
+            if (active[0] == 1 /* awake */ && active[1] == 0) {
+                active[1] = 2 /* patrol */;
+                Guard_OnEntryPatrol();
+            }
+            if (active[1] == 1 /* legs */) {
+                active[1] = 2 /* patrol */;
+                Guard_OnEntryPatrol();
+            }
+            if (active[0] == 1 /* awake */ && active[2] == 0) {
+                active[2] = 2 /* ready */;
+            }
+            if (active[2] == 1 /* arms */) {
+                active[2] = 2 /* ready */;
+            }
+        }
+
+        /// <summary>Guard.scxml, line 24</summary>
+        private void Guard_ExitInsideArms() {
+            switch (active[2]) {
+                case 2 /* ready */:
+                case 3 /* shooting */:
+                    active[2] = 1;
+                    break;
+                default:
+                    break;
+            }
+        }
+
+        /// <summary>Guard.scxml, line 8</summary>
+        private void Guard_ExitInsideLegs() {
+            switch (active[1]) {
+                case 2 /* patrol */:
+                    Cancel(0, Of("turn"));
+                    active[1] = 1;
+                    break;
+                case 3 /* chase */:
+                case 4 /* spent */:
+                    active[1] = 1;
+                    break;
+                default:
+                    break;
+            }
+        }
+
+        /// <summary>Guard.scxml, line 7</summary>
+        private void Guard_ExitInsideAwake() {
+            Guard_ExitInsideArms();
+            active[2] = 0;
+            Guard_ExitInsideLegs();
+            active[1] = 0;
+        }
+
+        /// <summary>Guard.scxml, line 2</summary>
+        private void Guard_ExitInsideState0() {
+            switch (active[0]) {
+                case 1 /* awake */:
+                    Guard_ExitInsideAwake();
+                    active[0] = 0;
+                    break;
+                case 2 /* dazed */:
+                    active[0] = 0;
+                    break;
+                default:
+                    break;
+            }
+        }
+
+        /// <summary>Guard.scxml</summary>
+        private void Guard_Stop() {
+            Guard_ExitInsideState0();
+        }
+
+        /// <summary>Guard.scxml, line 9</summary>
         private void Guard_ResumeLast() {
             if (active[4] == 0) {
                 active[1] = 2 /* patrol */;
@@ -243,6 +408,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml, line 44</summary>
         private void Guard_DazedToLast() {
             if (active[1] >= 1 && active[1] <= 4 /* legs */) {
                 active[4] = active[1];
@@ -253,6 +419,7 @@ namespace KeepAi {
             active[2] = 2 /* ready */;
         }
 
+        /// <summary>Guard.scxml, line 44</summary>
         private void Guard_OnRecovered() {
             switch (active[0]) {
                 case 2 /* dazed */:
@@ -263,6 +430,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml</summary>
         private Value Guard_ReadDistance(Value owner) {
             if (IsObject(owner)) {
                 return Read(0, "distance", modules.members.DistanceOf(owner));
@@ -270,6 +438,7 @@ namespace KeepAi {
             return Member(JEXL, owner, "distance");
         }
 
+        /// <summary>Guard.scxml, line 14</summary>
         private bool Guard_AskIsBrave() {
             bool answer = modules.guard.IsBrave();
             if (IsTraced()) {
@@ -278,6 +447,7 @@ namespace KeepAi {
             return answer;
         }
 
+        /// <summary>Guard.scxml</summary>
         private bool Guard_GuardInPatrol() {
             double v1 = Order(JEXL, Guard_ReadDistance(Payload()), Of(10.0));
             if (Failed(0)) {
@@ -286,6 +456,7 @@ namespace KeepAi {
             return v1 < 0 && Guard_AskIsBrave();
         }
 
+        /// <summary>Guard.scxml</summary>
         private bool Guard_Condition() {
             double v1 = Order(JEXL, variables[0 /* arrows */], Of(1.0));
             if (Failed(0)) {
@@ -294,6 +465,7 @@ namespace KeepAi {
             return v1 > 0;
         }
 
+        /// <summary>Guard.scxml, line 28</summary>
         private void Guard_OnEntryShooting() {
             if (Guard_Condition()) {
                 double v1 = Number(JEXL, variables[0 /* arrows */]);
@@ -315,6 +487,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml, line 14</summary>
         private void Guard_OnSeen() {
             BeginSelection();
             switch (active[0]) {
@@ -380,39 +553,7 @@ namespace KeepAi {
             }
         }
 
-        private void Guard_ExitInsideArms() {
-            switch (active[2]) {
-                case 2 /* ready */:
-                case 3 /* shooting */:
-                    active[2] = 1;
-                    break;
-                default:
-                    break;
-            }
-        }
-
-        private void Guard_ExitInsideLegs() {
-            switch (active[1]) {
-                case 2 /* patrol */:
-                    Cancel(0, Of("turn"));
-                    active[1] = 1;
-                    break;
-                case 3 /* chase */:
-                case 4 /* spent */:
-                    active[1] = 1;
-                    break;
-                default:
-                    break;
-            }
-        }
-
-        private void Guard_ExitInsideAwake() {
-            Guard_ExitInsideArms();
-            active[2] = 0;
-            Guard_ExitInsideLegs();
-            active[1] = 0;
-        }
-
+        /// <summary>Guard.scxml, line 40</summary>
         private void Guard_AwakeToDazed() {
             if (active[1] >= 1 && active[1] <= 4 /* legs */) {
                 active[4] = active[1];
@@ -421,6 +562,7 @@ namespace KeepAi {
             active[0] = 2 /* dazed */;
         }
 
+        /// <summary>Guard.scxml, line 40</summary>
         private void Guard_OnStunned() {
             switch (active[0]) {
                 case 1 /* awake */:
@@ -431,6 +573,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml, line 13</summary>
         private void Guard_AskWalk(Value argument1) {
             modules.guard.Walk(argument1);
             if (IsTraced()) {
@@ -439,6 +582,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Guard.scxml, line 13</summary>
         private void Guard_PatrolToPatrol() {
             Cancel(0, Of("turn"));
             active[1] = 1;
@@ -447,6 +591,7 @@ namespace KeepAi {
             Guard_OnEntryPatrol();
         }
 
+        /// <summary>Guard.scxml, line 13</summary>
         private void Guard_OnTurn() {
             switch (active[0]) {
                 case 1 /* awake */:
@@ -463,10 +608,35 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Bell.scxml</summary>
         private void Bell_Start() {
             active[3] = 1 /* quiet */;
         }
 
+        /// <summary>Bell.scxml</summary>
+        private void Bell_Mend() {
+            if (active[3] == 0) {
+                active[3] = 1 /* quiet */;
+            }
+        }
+
+        /// <summary>Bell.scxml, line 2</summary>
+        private void Bell_ExitInsideState0() {
+            switch (active[3]) {
+                case 1 /* quiet */:
+                    active[3] = 0;
+                    break;
+                default:
+                    break;
+            }
+        }
+
+        /// <summary>Bell.scxml</summary>
+        private void Bell_Stop() {
+            Bell_ExitInsideState0();
+        }
+
+        /// <summary>Bell.scxml, line 4</summary>
         private void Bell_AskRing(Value argument1) {
             modules.bell.Ring(argument1);
             if (IsTraced()) {
@@ -475,6 +645,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Bell.scxml, line 4</summary>
         private bool Bell_AskVolume() {
             bool answer = modules.bell.Volume();
             if (IsTraced()) {
@@ -483,6 +654,7 @@ namespace KeepAi {
             return answer;
         }
 
+        /// <summary>Bell.scxml, line 4</summary>
         private void Bell_OnAlarm() {
             switch (active[3]) {
                 case 1 /* quiet */:
@@ -496,6 +668,7 @@ namespace KeepAi {
             }
         }
 
+        /// <summary>Bell.scxml</summary>
         private void Bell_AndOthersOnAlarm() {
             Poll(0, 1);
             if (HasStopped()) {

@@ -1,6 +1,6 @@
-using System.Collections.Generic;
-
 namespace Sheaf {
+    using System.Collections.Generic;
+
     /// <summary>One NPC's lists and records. Those that it no longer holds are used again, so that making one need not allocate.</summary>
     public sealed class ChartHeap {
         private const int MostSpares = 256, LargestSpare = 64;

@@ -1,6 +1,6 @@
-using System;
-
 namespace Sheaf {
+    using System;
+
     /// <summary>Where each log action of each NPC goes.</summary>
     public static class ChartLog {
         /// <summary>Takes the instance's name, the label and the value. Put the game's own here, or null for no log.</summary>

@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-using System.Text;
-
 namespace Sheaf {
+    using System;
+    using System.Collections.Generic;
+    using System.Text;
+
     /// <summary>Numbers the game's objects that an NPC's variables and timers hold. One that holds any is not saved without it.</summary>
     public interface ISavedObjects {
         long IdOf(object held);
@@ -26,11 +26,25 @@ namespace Sheaf {
         private const int CauseEvent = 1;
         private const int CauseTimer = 2;
         private const int CauseTick = 3;
+        private const int CauseResume = 4;
+        private const int CauseStop = 5;
         private const int MaxRounds = 1000;
         /// <summary>The event that stands for every name that no chart knows.</summary>
         private const int Stranger = 1;
         private const int MaxTimers = 255;
         private const double TwoToThe32 = 4294967296.0;
+        /// <summary>Begins a save that names its parts. A compact one begins with the fingerprint.</summary>
+        private const int NamedSave = 1179011923;
+        private const int PartInstance = 0;
+        private const int PartState = 1;
+        private const int PartRecord = 2;
+        private const int PartMark = 3;
+        private const int PartVariable = 4;
+        private const int PartHiddenVariable = 5;
+        private const int PartEvent = 6;
+        private const int PartSubChart = 7;
+        /// <summary>How many bytes stand before those that the checksum is of.</summary>
+        private const int HeadBytes = 8;
 
         protected readonly Value[] variables;
 
@@ -62,13 +76,18 @@ namespace Sheaf {
             return !HasStopped();
         }
 
-        /// <summary>After a runaway, or an exception from a module, the NPC stays as it was stopped until it is restored.</summary>
+        /// <summary>After a stop, a runaway or an exception from a module, the NPC stays so until it is restored or restarted.</summary>
         public bool HasStopped() {
             return mode == ModeStopped;
         }
 
         public bool IsSettled() {
             return mode == ModeReady || mode == ModeTraced;
+        }
+
+        /// <summary>Whether a state is active, by its number. Of a population's states that share a constant, only the first is.</summary>
+        public bool Shows(int state) {
+            return IsActiveAt(state) && !IsLaterAlike(state);
         }
 
         /// <summary>Lets time pass: timers that come due fire, and then waiting guards are tried again.</summary>
@@ -79,6 +98,7 @@ namespace Sheaf {
             if (!IsSettled()) {
                 return false;
             }
+            ForgetDestroyed();
             long left = seconds > 0 ? (long)Rounded((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0) : 0;
             if (IsTraced()) {
                 Tracer().Line("wait", left);
@@ -119,12 +139,51 @@ namespace Sheaf {
             return !HasStopped();
         }
 
+        /// <summary>Whether the run of an activity that has this ticket is still going on.</summary>
+        public bool Awaits(double ticket) {
+            for (int activity = 0; activity < tables.ActivityCount; activity++) {
+                if (IsWholeWithin(VariableAt(tables.Activities[4 * activity]), ticket, ticket) && IsRunning(activity)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         /// <summary>Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0.</summary>
         public void SetSeed(int seed) {
             if (tables.SeedVariable >= 0 && !IsStepping()) {
                 SetNumber(tables.SeedVariable, seed < 0 ? seed + TwoToThe32 : seed + 0.0);
                 NoteSeed();
             }
+        }
+
+        /// <summary>Leaves every state, with its exit actions, and drops the timers. Nobody hears what those actions send.</summary>
+        public bool Stop() {
+            if (!IsSettled()) {
+                return false;
+            }
+            Note("restore");
+            Step(CauseStop, 0, Null, Null);
+            return true;
+        }
+
+        /// <summary>Stops it, and starts it as if it were new. Its random numbers go on. False during a call from a chart.</summary>
+        public bool Restart() {
+            if (IsStepping()) {
+                return false;
+            }
+            Stop();
+            for (int index = 0; index < tables.SlotCount; index++) {
+                SetSlot(index, 0);
+            }
+            for (int index = 0; index < tables.VariableCount; index++) {
+                if (index != tables.SeedVariable && !IsTicket(index)) {
+                    SetVariable(index, Null);
+                }
+            }
+            DropAllTimers();
+            mode = ModeNew;
+            return Start();
         }
 
         /// <summary>Sends an event by name. A chart that hears "door" hears "door.open" too.</summary>
@@ -138,17 +197,30 @@ namespace Sheaf {
             TraceHasChanged();
         }
 
-        /// <summary>Empty unless the NPC is settled.</summary>
-        public byte[] Save(ISavedObjects objects = null) {
+        /// <summary>Bytes that can be restored after a patch too. None if it cannot be saved, and the report then says why.</summary>
+        public byte[] Save(ISavedObjects objects = null, ICollection<string> report = null) {
             var bits = new Bits();
-            return SaveTo(bits, new Numbering { Objects = objects }) ? bits.bytes.ToBytes() : new byte[0];
+            return Reported(SaveNamed(bits, new Numbering { Objects = objects }), bits, report) ? bits.bytes.ToBytes() : new byte[0];
         }
 
-        /// <summary>Takes the place of Start, and runs no actions. It refuses what other charts saved, and then changes nothing.</summary>
-        public bool Restore(byte[] saved, ISavedObjects objects = null) {
+        /// <summary>Few bytes, for rolling back. Only the same charts can restore them.</summary>
+        public byte[] SaveCompact(ISavedObjects objects = null, ICollection<string> report = null) {
+            var bits = new Bits();
+            return Reported(SaveCompactTo(bits, new Numbering { Objects = objects }), bits, report) ? bits.bytes.ToBytes() : new byte[0];
+        }
+
+        /// <summary>Takes the place of Start. The report gets what a patch has changed, or why it refuses and changes nothing.</summary>
+        public bool Restore(byte[] saved, ISavedObjects objects = null, ICollection<string> report = null) {
             var bits = new Bits();
             bits.bytes.AddBytes(saved);
-            return RestoreFrom(bits, new Numbering { Objects = objects });
+            return Reported(RestoreAny(bits, new Numbering { Objects = objects }), bits, report);
+        }
+
+        /// <summary>"Brain.fleeing, Legs.running".</summary>
+        public string ActiveStates() {
+            var text = new Ints();
+            ListActiveStates(text);
+            return TextOfUtf8(text).Text;
         }
 
         protected abstract int Slot(int index);
@@ -166,9 +238,19 @@ namespace Sheaf {
 
         protected abstract void NoteParameters();
 
+        protected abstract void ResumeCharts(bool isPatched);
+
+        protected abstract void StopCharts();
+
+        protected abstract bool FitsVariable(int variable, Value value);
+
         protected bool Send(Message message) => Receive(message.Event, message.Payload, Null);
 
+#if SHEAF_NO_TRACE
+        protected static bool IsTraced() => false;
+#else
         protected bool IsTraced() => trace != null;
+#endif
 
         protected bool IsActiveAt(int state) {
             int number = Slot(tables.States[4 * state + 1]);
@@ -189,6 +271,7 @@ namespace Sheaf {
             if (!IsSettled()) {
                 return false;
             }
+            ForgetDestroyed();
             NoteEvent("send", eventId, sentPayload, name);
             Step(CauseEvent, eventId, sentPayload, name);
             return !HasStopped();
@@ -487,6 +570,32 @@ namespace Sheaf {
             return result;
         }
 
+        protected bool WasSaved(int part) {
+            return UnitAt(TextOf(Work().savedParts), part) == '1';
+        }
+
+        protected bool HasRaised() {
+            return RaisedCount() > 0;
+        }
+
+        protected bool HasTimer(int instance, int eventId) {
+            for (int place = 0; place < timers.Size(); place++) {
+                if (timers.At(place).instance == instance && timers.At(place).message.eventId == eventId) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private bool IsLaterAlike(int state) {
+            for (int earlier = 0; earlier < state && tables.HasAlikeStates; earlier++) {
+                if (NextAlike(earlier) == state) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         private byte RestingMode() {
             return IsTraced() ? ModeTraced : ModeReady;
         }
@@ -498,12 +607,19 @@ namespace Sheaf {
                 Poll(0, tables.InstanceCount);
             } else if (cause == CauseTimer) {
                 FireFirstTimer();
+            } else if (cause == CauseResume) {
+                Work().savedParts = sentPayload;
+                ResumeCharts(eventId == 1);
+            } else if (cause == CauseStop) {
+                StopCharts();
+                DropAllTimers();
+                mode = ModeStopped;
             } else {
                 Work().delivered.Fill(eventId, sentPayload, name);
                 DeliverToAll();
             }
             if (HasWork()) {
-                EmptyQueues(cause == CauseStart || cause == CauseTick ? 0 : 1);
+                EmptyQueues(cause == CauseEvent || cause == CauseTimer ? 1 : 0);
             }
         }
 
@@ -549,6 +665,9 @@ namespace Sheaf {
             }
             if (IsEndOfActivity(name, sentPayload)) {
                 return Finish(NumberOf(sentPayload), UnitAt(name, 0) == 'd');
+            }
+            if (NearestEvent(name) == Stranger && !tables.HearsStrangers) {
+                LogLine(tables.Project, "The game sent an event that no chart knows", KeptText(name));
             }
             return Receive(NearestEvent(name), sentPayload, KeptText(name));
         }
@@ -719,7 +838,7 @@ namespace Sheaf {
         }
 
         /// <summary>False unless the NPC is settled, and the game's objects that it holds have numbers.</summary>
-        private bool SaveTo(Bits bits, Numbering objects) {
+        private bool SaveCompactTo(Bits bits, Numbering objects) {
             bits.Put(tables.Fingerprint, 32);
             int entry = 0;
             for (int index = 0; index < tables.SlotCount; index++) {
@@ -745,12 +864,11 @@ namespace Sheaf {
             for (int index = 0; index < tables.VariableCount; index++) {
                 PutValue(bits, objects, VariableAt(index));
             }
-            return bits.Require(IsSettled());
+            return IsFitToSave(bits);
         }
 
-        /// <summary>Nothing changes until all has been read.</summary>
-        private bool RestoreFrom(Bits bits, Numbering objects) {
-            bits.Require(bits.Take(32) == tables.Fingerprint && !IsStepping());
+        /// <summary>From just after the fingerprint.</summary>
+        private bool RestoreCompact(Bits bits, Numbering objects) {
             Ints numbers = new Ints();
             TakeSlots(bits, numbers);
             Pool<Timer> pending = new Pool<Timer>();
@@ -764,6 +882,11 @@ namespace Sheaf {
             if (!bits.Require(bits.IsAtEnd())) {
                 return false;
             }
+            Adopt(numbers, values, pending);
+            return true;
+        }
+
+        private void Adopt(Ints numbers, Pool<Held> values, Pool<Timer> pending) {
             Note("restore");
             for (int index = 0; index < tables.SlotCount; index++) {
                 SetSlot(index, numbers.At(index));
@@ -774,7 +897,6 @@ namespace Sheaf {
             timers.Swap(pending);
             WatchFirstTimer();
             mode = RestingMode();
-            return true;
         }
 
         /// <summary>A region's slot must be in use just when its parallel state is active.</summary>
@@ -806,6 +928,11 @@ namespace Sheaf {
 
         private static void PutValue(Bits bits, Numbering objects, Value value) {
             int kind = KindOf(value);
+            if (bits.isSound && kind == KindObject && !objects.IsGiven()) {
+                Remark(bits, "A chart holds one of the game's objects, and nothing was given to number those.");
+            } else if (bits.isSound && !IsWithinLimits(value)) {
+                Remark(bits, "A chart holds a value that is past the limits on size.");
+            }
             if (!bits.Require((kind != KindObject || objects.IsGiven()) && IsWithinLimits(value))) {
                 return;
             }
@@ -873,6 +1000,425 @@ namespace Sheaf {
             return largest == 0 ? 0 : 1 + WidthOf(largest / 2);
         }
 
+        /// <summary>All by name, so that it can be restored after a patch.</summary>
+        private bool SaveNamed(Bits bits, Numbering objects) {
+            bits.Put(NamedSave, 32);
+            bits.Put(0, 32);
+            bits.Put(tables.PartsDigest, 32);
+            PutText(bits, tables.SavedAs);
+            PutShared(bits, objects, tables.ClockVariable);
+            PutShared(bits, objects, tables.SeedVariable);
+            for (int part = 0; part < tables.PartCount; part++) {
+                if (PartKind(part) == PartInstance && HasActiveState(part)) {
+                    bits.Put(1, 1);
+                    PutInstance(bits, objects, part);
+                }
+            }
+            bits.Put(0, 1);
+            for (int place = 0; place < timers.Size(); place++) {
+                bits.Put(1, 1);
+                PutNamedTimer(bits, objects, place);
+            }
+            bits.Put(0, 1);
+            long sum = ChecksumOf(bits);
+            for (int index = 0; index < 4; index++) {
+                bits.bytes.Set(4 + index, (int)((sum >> (8 * index)) & 255));
+            }
+            return IsFitToSave(bits);
+        }
+
+        private bool IsFitToSave(Bits bits) {
+            if (mode == ModeNew) {
+                Remark(bits, "The NPC has not started.");
+            } else if (HasStopped()) {
+                Remark(bits, "The NPC has stopped.");
+            } else if (!IsSettled()) {
+                Remark(bits, "The NPC is in the middle of a step. Save it between frames.");
+            }
+            return bits.Require(IsSettled());
+        }
+
+        private void PutShared(Bits bits, Numbering objects, int variable) {
+            if (variable >= 0) {
+                PutValue(bits, objects, VariableAt(variable));
+            } else {
+                PutValue(bits, objects, Null);
+            }
+        }
+
+        private bool HasActiveState(int owner) {
+            for (int part = owner + 1; IsPartOfSame(part); part++) {
+                if (PartKind(part) == PartState && IsHeld(part)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private void PutInstance(Bits bits, Numbering objects, int owner) {
+            PutText(bits, tables.PartKeys[owner]);
+            PutText(bits, tables.InstanceNames[PartPlace(owner)]);
+            for (int part = owner + 1; IsPartOfSame(part); part++) {
+                bool isVariable = PartKind(part) == PartVariable || PartKind(part) == PartHiddenVariable;
+                if (isVariable || (PartKind(part) <= PartMark && IsHeld(part))) {
+                    bits.Put(1, 1);
+                    bits.Put(PartKind(part), 3);
+                    PutText(bits, tables.PartKeys[part]);
+                }
+                if (isVariable && bits.isSound) {
+                    PutValue(bits, objects, VariableAt(PartPlace(part)));
+                    if (!bits.isSound) {
+                        string instance = tables.InstanceNames[PartPlace(owner)];
+                        RemarkOn(bits, instance, "the variable", tables.PartKeys[part], "cannot be saved.");
+                    }
+                }
+            }
+            bits.Put(0, 1);
+        }
+
+        private void PutNamedTimer(Bits bits, Numbering objects, int place) {
+            Timer timer = timers.At(place);
+            int owner = 0;
+            while (PartKind(owner) != PartInstance || PartPlace(owner) != timer.instance) {
+                owner += 1;
+            }
+            PutText(bits, tables.PartKeys[owner]);
+            PutKeyAt(bits, owner, PartEvent, timer.message.eventId);
+            PutText(bits, tables.EventNames[timer.message.eventId]);
+            int number = AddressIn(timer.message.name);
+            PutKeyAt(bits, owner, PartSubChart, number == 0 ? 0 : number - (number - 1) % 4);
+            bits.Put(timer.left - UncountedTime(), 64);
+            bool wasSound = bits.isSound;
+            PutValue(bits, objects, timer.message.payload);
+            PutValue(bits, objects, timer.message.name);
+            PutValue(bits, objects, timer.id);
+            if (wasSound && !bits.isSound) {
+                string instance = tables.InstanceNames[timer.instance];
+                RemarkOn(bits, instance, "the timer", tables.EventNames[timer.message.eventId], "cannot be saved.");
+            }
+        }
+
+        /// <summary>An empty text where the instance has no such part.</summary>
+        private void PutKeyAt(Bits bits, int owner, int kind, int place) {
+            for (int part = owner + 1; IsPartOfSame(part); part++) {
+                if (PartKind(part) == kind && PartPlace(part) == place) {
+                    PutText(bits, tables.PartKeys[part]);
+                    return;
+                }
+            }
+            PutText(bits, "");
+        }
+
+        private int PartKind(int part) {
+            return tables.Parts[4 * part];
+        }
+
+        /// <summary>A slot, a variable, an instance, an event or an address.</summary>
+        private int PartPlace(int part) {
+            return tables.Parts[4 * part + 1];
+        }
+
+        private bool IsPartOfSame(int part) {
+            return part < tables.PartCount && PartKind(part) != PartInstance;
+        }
+
+        private bool IsHeld(int part) {
+            return Covers(part, Slot(PartPlace(part)));
+        }
+
+        /// <summary>Whether a slot with this number holds the part's state, or one inside it.</summary>
+        private bool Covers(int part, int number) {
+            return number >= tables.Parts[4 * part + 2] && number <= tables.Parts[4 * part + 3];
+        }
+
+        private static void PutText(Bits bits, string text) {
+            Ints units = new Ints();
+            AddUtf8(units, text);
+            for (int index = 0; index < units.Size(); index++) {
+                bits.Put(units.At(index), 8);
+            }
+            bits.Put(0, 8);
+        }
+
+        /// <summary>FNV-1a, which any change to one byte alters.</summary>
+        private static long ChecksumOf(Bits bits) {
+            long sum = 1;
+            for (int index = HeadBytes; index < bits.bytes.Size(); index++) {
+                sum = LowBits((sum ^ bits.bytes.At(index)) * 16777619);
+            }
+            return sum;
+        }
+
+        private static void Remark(Bits bits, string sentence) {
+            AddUtf8(bits.remarks, sentence);
+            bits.remarks.Add(10);
+        }
+
+        /// <summary>"Guard: the state `top` is gone."</summary>
+        private static void RemarkOn(Bits bits, string instance, string noun, string name, string ending) {
+            AddUtf8(bits.remarks, instance);
+            AddUtf8(bits.remarks, ": ");
+            AddUtf8(bits.remarks, noun);
+            AddUtf8(bits.remarks, " `");
+            AddUtf8(bits.remarks, name);
+            AddUtf8(bits.remarks, "` ");
+            Remark(bits, ending);
+        }
+
+        /// <summary>Nothing changes until all has been read.</summary>
+        private bool RestoreAny(Bits bits, Numbering objects) {
+            if (IsStepping()) {
+                Remark(bits, "The NPC is in the middle of a step. Restore it between frames.");
+                return false;
+            }
+            long first = bits.Take(32);
+            bool isRestored = false;
+            if (first == NamedSave) {
+                bits.Require(bits.Take(32) == ChecksumOf(bits));
+                bool isPatched = bits.Take(32) != tables.PartsDigest;
+                Value project = TakeText(bits);
+                if (bits.isSound && isPatched && !IsSameText(TextOf(project), tables.SavedAs)) {
+                    AddUtf8(bits.remarks, "This is a save of another project: ");
+                    Remark(bits, TextOf(project));
+                    return false;
+                }
+                isRestored = bits.isSound && RestoreNamed(bits, objects, isPatched);
+            } else if (first == tables.Fingerprint) {
+                isRestored = RestoreCompact(bits, objects);
+            } else {
+                Remark(bits, "This is no save of an NPC, or a compact one of other charts.");
+                return false;
+            }
+            if (!isRestored) {
+                bits.remarks.Clear();
+                Remark(bits, "The save is damaged.");
+            }
+            return isRestored;
+        }
+
+        private bool RestoreNamed(Bits bits, Numbering objects, bool isPatched) {
+            Restored restored = new Restored();
+            MakeBlank(restored);
+            TakeShared(bits, objects, restored, tables.ClockVariable);
+            TakeShared(bits, objects, restored, tables.SeedVariable);
+            while (bits.Take(1) == 1) {
+                TakeInstance(bits, objects, restored, isPatched);
+            }
+            while (bits.Require(restored.pending.Size() <= MaxTimers) && bits.Take(1) == 1) {
+                TakeNamedTimer(bits, objects, restored);
+            }
+            if (!bits.Require(bits.IsAtEnd())) {
+                return false;
+            }
+            JoinRegions(restored.numbers);
+            bool hasNew = RemarkOnWhatIsNew(bits, restored);
+            Adopt(restored.numbers, restored.values, restored.pending);
+            if (isPatched || hasNew || tables.ActivityCount > 0) {
+                Step(CauseResume, isPatched ? 1 : 0, TextOfUtf8(restored.found), Null);
+            }
+            return true;
+        }
+
+        private void MakeBlank(Restored restored) {
+            for (int index = 0; index < tables.SlotCount; index++) {
+                restored.numbers.Add(0);
+            }
+            for (int index = 0; index < tables.VariableCount; index++) {
+                restored.values.Add().value = Null;
+            }
+            for (int part = 0; part < tables.PartCount; part++) {
+                restored.found.Add('0');
+            }
+        }
+
+        private void TakeShared(Bits bits, Numbering objects, Restored restored, int variable) {
+            Value value = TakeValue(bits, objects);
+            if (variable >= 0 && IsNumeric(value)) {
+                restored.values.At(variable).value = value;
+            }
+        }
+
+        private Value TakeText(Bits bits) {
+            Ints units = new Ints();
+            int unit = (int)bits.Take(8);
+            while (unit != 0 && bits.isSound) {
+                units.Add(unit);
+                unit = (int)bits.Take(8);
+            }
+            return TextOfUtf8(units);
+        }
+
+        /// <summary>Less than 0 if it is gone or switched off.</summary>
+        private int OwnerCalled(string id) {
+            for (int part = 0; part < tables.PartCount; part++) {
+                if (PartKind(part) == PartInstance && IsOn(PartPlace(part)) && IsSameText(tables.PartKeys[part], id)) {
+                    return part;
+                }
+            }
+            return -1;
+        }
+
+        private int PartCalled(int owner, int kind, string key) {
+            for (int part = owner + 1; owner >= 0 && IsPartOfSame(part); part++) {
+                if (PartKind(part) == kind && IsSameText(tables.PartKeys[part], key)) {
+                    return part;
+                }
+            }
+            return -1;
+        }
+
+        private void TakeInstance(Bits bits, Numbering objects, Restored restored, bool isPatched) {
+            Value id = TakeText(bits);
+            Value name = TakeText(bits);
+            int owner = OwnerCalled(TextOf(id));
+            if (owner < 0) {
+                AddUtf8(bits.remarks, TextOf(name));
+                Remark(bits, " is gone, or switched off.");
+            } else {
+                restored.found.Set(owner, '1');
+            }
+            while (bits.Take(1) == 1) {
+                int kind = (int)bits.Take(3);
+                Value key = TakeText(bits);
+                int part = PartCalled(owner, kind, TextOf(key));
+                bool isKept = part >= 0;
+                if (kind == PartVariable || kind == PartHiddenVariable) {
+                    Value value = TakeValue(bits, objects);
+                    isKept = isKept && (!isPatched || FitsVariable(PartPlace(part), value));
+                    if (isKept) {
+                        restored.values.At(PartPlace(part)).value = value;
+                    }
+                } else if (isKept && kind <= PartRecord && !Covers(part, restored.numbers.At(PartPlace(part)))) {
+                    restored.numbers.Set(PartPlace(part), tables.Parts[4 * part + 2]);
+                }
+                if (isKept) {
+                    restored.found.Set(part, '1');
+                } else if (owner >= 0 && part < 0 && (kind == PartState || kind == PartVariable)) {
+                    string noun = kind == PartState ? "the state" : "the variable";
+                    RemarkOn(bits, tables.InstanceNames[PartPlace(owner)], noun, TextOf(key), "is gone.");
+                }
+            }
+        }
+
+        private void TakeNamedTimer(Bits bits, Numbering objects, Restored restored) {
+            Value id = TakeText(bits);
+            Value eventKey = TakeText(bits);
+            Value spelled = TakeText(bits);
+            Value chartKey = TakeText(bits);
+            Timer timer = restored.pending.Add();
+            timer.left = bits.Take(64);
+            timer.message.payload = TakeValue(bits, objects);
+            timer.message.name = TakeValue(bits, objects);
+            timer.id = TakeValue(bits, objects);
+            bits.Require(timer.left >= 0 && (!IsList(timer.message.name) || IsLabel(timer.message.name)));
+            int owner = OwnerCalled(TextOf(id));
+            int eventPart = PartCalled(owner, PartEvent, TextOf(eventKey));
+            int chartPart = PartCalled(owner, PartSubChart, TextOf(chartKey));
+            bool isComputed = LengthOf(TextOf(eventKey)) == 0;
+            int number = bits.isSound ? AddressIn(timer.message.name) : 0;
+            if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
+                if (owner >= 0) {
+                    RemarkOn(bits, tables.InstanceNames[PartPlace(owner)], "the timer", TextOf(spelled), "is gone.");
+                }
+                restored.pending.RemoveAt(restored.pending.Size() - 1);
+                return;
+            }
+            timer.instance = PartPlace(owner);
+            timer.message.eventId = eventPart >= 0 ? PartPlace(eventPart) : NearestEvent(TextOf(spelled));
+            if (number > 0) {
+                Value label = NewList();
+                AddItem(label, ItemOf(timer.message.name, 0));
+                AddItem(label, OfCount(PartPlace(chartPart) + (number - 1) % 4));
+                AddItem(label, ItemOf(timer.message.name, 2));
+                timer.message.name = label;
+            }
+        }
+
+        /// <summary>A state that now lies in a region makes its parallel state active, and a region of any other is left.</summary>
+        private void JoinRegions(Ints numbers) {
+            Ints entries = new Ints();
+            int entry = 0;
+            for (int index = 0; index < tables.SlotCount; index++) {
+                entries.Add(entry);
+                entry += 3 + tables.Layout[entry + 2];
+            }
+            for (int index = tables.SlotCount - 1; index >= 0; index--) {
+                int owner = tables.Layout[entries.At(index)];
+                if (owner > 0 && numbers.At(index) != 0) {
+                    numbers.Set(owner - 1, tables.Layout[entries.At(index) + 1]);
+                }
+            }
+            for (int index = 0; index < tables.SlotCount; index++) {
+                int owner = tables.Layout[entries.At(index)];
+                if (owner > 0 && numbers.At(owner - 1) != tables.Layout[entries.At(index) + 1]) {
+                    numbers.Set(index, 0);
+                }
+            }
+        }
+
+        /// <summary>Returns whether some instance is new.</summary>
+        private bool RemarkOnWhatIsNew(Bits bits, Restored restored) {
+            bool hasNew = false;
+            int owner = 0;
+            for (int part = 0; part < tables.PartCount; part++) {
+                if (PartKind(part) == PartInstance) {
+                    owner = part;
+                }
+                string instance = tables.InstanceNames[PartPlace(owner)];
+                bool isFound = restored.found.At(part) == '1';
+                if (part == owner && !isFound && IsOn(PartPlace(part)) && IsPartOfSame(part + 1)) {
+                    AddUtf8(bits.remarks, instance);
+                    Remark(bits, " starts afresh.");
+                    hasNew = true;
+                } else if (PartKind(part) == PartVariable && !isFound && restored.found.At(owner) == '1') {
+                    RemarkOn(bits, instance, "the variable", tables.PartKeys[part], "starts afresh.");
+                } else if (PartKind(part) == PartState && isFound && !Covers(part, restored.numbers.At(PartPlace(part)))) {
+                    RemarkOn(bits, instance, "the state", tables.PartKeys[part], "is no longer active.");
+                }
+            }
+            return hasNew;
+        }
+
+        private bool IsTicket(int variable) {
+            for (int activity = 0; activity < tables.ActivityCount; activity++) {
+                if (tables.Activities[4 * activity] == variable) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private void DropAllTimers() {
+            while (!timers.IsEmpty()) {
+                RemoveTimer(timers.Size() - 1);
+            }
+            WatchFirstTimer();
+        }
+
+        /// <summary>"Brain.fleeing, Legs.running": each active state that has no active one inside it.</summary>
+        private void ListActiveStates(Ints text) {
+            for (int state = 0; state < tables.StateCount; state++) {
+                int index = tables.States[4 * state + 1];
+                if (Slot(index) == tables.States[4 * state + 2] && !HasRegions(index, Slot(index))) {
+                    AddUtf8(text, text.Size() > 0 ? ", " : "");
+                    AddUtf8(text, tables.InstanceNames[tables.States[4 * state]]);
+                    AddUtf8(text, ".");
+                    AddUtf8(text, tables.StateIds[state]);
+                }
+            }
+        }
+
+        private bool HasRegions(int holder, int number) {
+            int entry = 0;
+            for (int index = 0; index < tables.SlotCount; index++) {
+                if (tables.Layout[entry] == holder + 1 && tables.Layout[entry + 1] == number) {
+                    return true;
+                }
+                entry += 3 + tables.Layout[entry + 2];
+            }
+            return false;
+        }
+
         /// <summary>An exception from a module leaves the step unfinished, which stops the NPC.</summary>
         private void Step(int cause, int eventId, Value payload, Value name) {
             bool hasEnded = false;
@@ -896,6 +1442,26 @@ namespace Sheaf {
                 Sweep();
             }
             EndStep();
+        }
+
+        private static bool Reported(bool outcome, Bits bits, ICollection<string> report) {
+            foreach (string sentence in TextOfUtf8(bits.remarks).Text.Split('\n')) {
+                if (sentence.Length > 0) {
+                    report?.Add(sentence);
+                }
+            }
+            return outcome;
+        }
+
+        private void ForgetDestroyed() {
+            for (int index = 0; index < variables.Length; index++) {
+                if (variables[index].IsDestroyed) {
+                    if (IsTraced()) {
+                        trace.Line("gone", variables[index]);
+                    }
+                    variables[index] = Null;
+                }
+            }
         }
 
         private void Sweep() {
@@ -1023,6 +1589,8 @@ namespace Sheaf {
             internal bool isOnRaised;
             internal int laps;
             internal Value computedName;
+            /// <summary>After a restore: for each part, the digit 1 if the save had it.</summary>
+            internal Value savedParts;
             internal readonly Pool<Selection> selected = new Pool<Selection>();
             internal readonly Ints tried = new Ints();
 
@@ -1044,6 +1612,8 @@ namespace Sheaf {
         /// <summary>Numbers of any width, packed with the lowest bit first.</summary>
         private sealed class Bits {
             internal readonly Ints bytes = new Ints();
+            /// <summary>Sentences for the game, each ended by a line feed, in UTF-8.</summary>
+            internal readonly Ints remarks = new Ints();
             internal int count;
             internal bool isSound = true;
 
@@ -1077,6 +1647,15 @@ namespace Sheaf {
             internal bool IsAtEnd() {
                 return (count + 7) / 8 == bytes.Size();
             }
+        }
+
+        /// <summary>What a save holds, in the numbers that the NPC has now.</summary>
+        private sealed class Restored {
+            internal readonly Ints numbers = new Ints();
+            internal readonly Pool<Held> values = new Pool<Held>();
+            internal readonly Pool<Timer> pending = new Pool<Timer>();
+            /// <summary>For each part, the digit 1 if the save has it, and else 0.</summary>
+            internal readonly Ints found = new Ints();
         }
 
         /// <summary>The event in hand, and the rest that a step needs.</summary>

@@ -1,9 +1,9 @@
-using System;
-using System.Globalization;
-using System.Text;
-using System.Text.RegularExpressions;
-
 namespace Sheaf {
+    using System;
+    using System.Globalization;
+    using System.Text;
+    using System.Text.RegularExpressions;
+
     /// <summary>What a chart's operators do to values, in each of the two dialects.</summary>
     public abstract class Operators {
         protected const bool JEXL = true;

@@ -1,6 +1,6 @@
-using System.Collections.Generic;
-
 namespace Sheaf {
+    using System.Collections.Generic;
+
     /// <summary>What all NPCs of one project share.</summary>
     public sealed class Tables {
         public string Project;
@@ -10,7 +10,7 @@ namespace Sheaf {
         public int MaxDeliveries, SlotCount, VariableCount;
         /// <summary>Less than 0 where no chart needs one.</summary>
         public int SeedVariable = -1, ClockVariable = -1;
-        public bool MakesCompounds;
+        public bool MakesCompounds, HearsStrangers;
         /// <summary>For each activity: its ticket's variable, its slot, and the events of its success and its failure.</summary>
         public int[] Activities = { };
         public string[] InstanceNames, StateIds, MaskNames;
@@ -22,6 +22,12 @@ namespace Sheaf {
         public ushort[] NextAlike = { };
         /// <summary>For each slot: one more than its parallel state's slot, that state's number, how many numbers it rests on, and those.</summary>
         public ushort[] Layout;
+        /// <summary>What a save names. For each: its kind, its place, and for a state the first and the last of its numbers.</summary>
+        public int[] Parts;
+        public string[] PartKeys;
+        public long PartsDigest;
+        /// <summary>The project's first name.</summary>
+        public string SavedAs;
 
         internal readonly Dictionary<string, int> Events = new Dictionary<string, int>();
 
@@ -44,6 +50,10 @@ namespace Sheaf {
         internal int ActivityCount => Activities.Length / 4;
 
         internal int EventCount => eventNames.Length;
+
+        internal bool HasAlikeStates => NextAlike.Length > 0;
+
+        internal int PartCount => PartKeys.Length;
 
         internal int StateCount => StateIds.Length;
     }

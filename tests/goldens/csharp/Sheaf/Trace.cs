@@ -1,8 +1,8 @@
-using System.Globalization;
-using System.IO;
-using System.Linq;
-
 namespace Sheaf {
+    using System.Globalization;
+    using System.IO;
+    using System.Linq;
+
     /// <summary>Writes all that one NPC is told and does, as lines of JSON that Sheaf replays.</summary>
     public sealed class Trace {
         /// <summary>The slots as they were last written.</summary>

@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-using System.Globalization;
-
 namespace Sheaf {
+    using System;
+    using System.Collections.Generic;
+    using System.Globalization;
+
     /// <summary>The order is that of the saved form.</summary>
     public enum ValueKind : byte { Null, Boolean, Number, Text, Object, List, Record }
 
@@ -33,20 +33,22 @@ namespace Sheaf {
 
         internal ValueParts Parts => (ValueParts)reference;
 
-        private string LastName => Text.Substring(Text.LastIndexOf('.') + 1);
+        /// <summary>Unity's objects say that they equal null once they are destroyed.</summary>
+        internal bool IsDestroyed => Kind == ValueKind.Object && reference.Equals(null);
 
-        public static implicit operator Value(bool value) => Of(value);
+        internal string LastName => Text.Substring(Text.LastIndexOf('.') + 1);
+
+        public static implicit operator Value(bool value) => new Value(ValueKind.Boolean, value ? 1 : 0, null);
 
         public static implicit operator Value(double value) => Of(value);
 
         public static implicit operator Value(string value) => Of((object)value);
 
-        public static Value Of(bool value) => new Value(ValueKind.Boolean, value ? 1 : 0, null);
-
         public static Value Of(double value) => new Value(ValueKind.Number, value, null);
 
         public static Value Of(char value) => value.ToString();
 
+        /// <summary>It takes a boolean too. An overload for that would also take each of Unity's objects, which convert to one.</summary>
         public static Value Of(Value value) => value;
 
         public static Value Of(string value) => Of((object)value);
@@ -65,8 +67,16 @@ namespace Sheaf {
             if (value is IConvertible && !(value is DateTime)) {
                 return Convert.ToDouble(value, CultureInfo.InvariantCulture);
             }
-            return new Value(value == null ? ValueKind.Null : ValueKind.Object, 0, value);
+            var held = new Value(ValueKind.Object, 0, value);
+            return value == null || held.IsDestroyed ? default(Value) : held;
         }
+
+        /// <summary>For an answer of which a chart asks only whether it is true. A type that converts to a boolean then does.</summary>
+        public static Value Tested(bool value) => value;
+
+        public static Value Tested(double value) => value;
+
+        public static Value Tested(object value) => Of(value);
 
         public static Value List(params Value[] items) {
             var parts = new ValueParts { IsLent = true };

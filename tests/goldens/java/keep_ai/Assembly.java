@@ -11,8 +11,11 @@ public final class Assembly {
     public final Modules modules = new Modules();
     public final Classes classes = new Classes();
     public final Npc npc;
+    /** A typed method for each event that the game sends. */
+    public final GameEvents tell = new GameEvents();
 
     private final Object world;
+    private final sheaf.Listeners listeners;
     private final Parameters parameters;
     private final Value answer = new Value();
     /** Names and payloads in turn. */
@@ -42,6 +45,7 @@ public final class Assembly {
         this.world = world;
         this.parameters = parameters;
         npc = new Npc(modules, parameters, mask);
+        listeners = new sheaf.Listeners(npc, 10);
         modules.guard = new KeepGuardAdapter();
         modules.bell = new BellModule(npc, world);
         modules.members = new MembersModule(npc, world);
@@ -57,7 +61,49 @@ public final class Assembly {
     /** One frame: each class looks at the game, what it sends is delivered, and then time passes. */
     public boolean update(double seconds) {
         flush();
-        return npc.tick(seconds);
+        return listeners.tellAfter(npc.tick(seconds));
+    }
+
+    /** These three are called after each {@link #update} and each method of {@link #tell}, for what has changed since. */
+    public void onStateEntered(java.util.function.IntConsumer listener) {
+        listeners.addForStates(true, listener);
+    }
+
+    public void onStateLeft(java.util.function.IntConsumer listener) {
+        listeners.addForStates(false, listener);
+    }
+
+    /** For each event that a chart sends and none hears. */
+    public void onEventLeaving(sheaf.Listeners.OfEvents listener) {
+        modules.Outbox = listeners.addForEvents(listener);
+    }
+
+    public final class GameEvents {
+        private GameEvents() {}
+
+        public boolean recovered() {
+            return listeners.tellAfter(npc.send(4));
+        }
+
+        public boolean recovered(Object payload) {
+            return listeners.tellAfter(npc.send(4, payload));
+        }
+
+        public boolean seen() {
+            return listeners.tellAfter(npc.send(5));
+        }
+
+        public boolean seen(Object payload) {
+            return listeners.tellAfter(npc.send(5, payload));
+        }
+
+        public boolean stunned() {
+            return listeners.tellAfter(npc.send(8));
+        }
+
+        public boolean stunned(Object payload) {
+            return listeners.tellAfter(npc.send(8, payload));
+        }
     }
 
     private void update(int instance, sheaf.Task task, double seconds) {
@@ -85,7 +131,7 @@ public final class Assembly {
             int fit1 = Fields.fit(Value.Kind.NUMBER, argument1);
             int fit2 = Fields.fit(Value.Kind.TEXT, argument1);
             if (fit1 >= fit2) {
-                classes.guard.walk(argument1.number());
+                if (!Fields.isNumber(argument1, "Guard", "walk")) { return; } classes.guard.walk(argument1.number());
             } else {
                 classes.guard.walk(argument1.text());
             }

@@ -8,6 +8,8 @@ public final class Modules {
     public GuardCalls guard;
     public BellCalls bell;
     public MembersCalls members;
+    /** If it is given, it gets each event that a chart sends and none hears. Its capital keeps it apart from the modules. */
+    public sheaf.Listeners.OfEvents Outbox;
 
     /** Has one of everything that the compiler writes. */
     public interface GuardCalls {

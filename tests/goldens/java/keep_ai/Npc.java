@@ -17,6 +17,7 @@ public final class Npc extends Engine {
             stateCount = 10;
             slotCount = 5;
             variableCount = 2;
+            hearsStrangers = false;
             instanceNames = new String[] {
                 "Guard", "Bell",
             };
@@ -37,6 +38,13 @@ public final class Npc extends Engine {
             layout = new int[] {
                 0, 0, 2, 1, 2, 1, 1, 3, 2, 3, 4, 1, 1, 2, 2, 3, 0, 0, 1, 1, 0, 0, 3, 2, 3, 4,
             };
+            savedAs = "keep";
+            partsDigest = 335838191L;
+            nameParts(new String[] {
+                "Guard\011awake\011legs\011patrol\011chase\011spent\011arms\011ready\011shooting\011dazed\011last > patrol\011last > chase\011last > spent\011patrol sets turn\011spent ends with \011arrows\011foe\011turn\011Bell\011quiet",
+            }, new String[] {
+                "0 0 0 0 1 0 1 1 1 1 1 4 1 1 2 2 1 1 3 3 1 1 4 4 1 2 1 3 1 2 2 2 1 2 3 3 1 0 2 2 2 4 2 2 2 4 3 3 2 4 4 4 3 1 2 2 3 1 4 4 4 0 0 0 4 1 0 0 6 9 0 0 0 1 0 0 1 3 1 1",
+            });
         }
     };
 
@@ -137,10 +145,43 @@ public final class Npc extends Engine {
     }
 
     @Override
+    protected void resumeCharts(boolean isPatched) {
+        if (isOn(0)) {
+            if (!wasSaved(0)) {
+                guard_start();
+                guard_settle();
+            } else if (isPatched) {
+                guard_tidy();
+                guard_mend();
+                guard_settle();
+            }
+        }
+        if (isOn(1)) {
+            if (!wasSaved(18)) {
+                bell_start();
+            } else if (isPatched) {
+                bell_mend();
+            }
+        }
+    }
+
+    @Override
+    protected void stopCharts() {
+        bell_stop();
+        guard_stop();
+    }
+
+    @Override
+    protected boolean fitsVariable(int variable, Value value) {
+        return true;
+    }
+
+    @Override
     protected void noteParameters() {
         noteParameter(0, "speed", of(parameters.guard.speed));
     }
 
+    /** Guard.scxml, line 20 */
     private boolean guard_eventless() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -162,6 +203,7 @@ public final class Npc extends Engine {
         return false;
     }
 
+    /** Guard.scxml, line 41 */
     private void guard_onDoneStateLegs() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -172,6 +214,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml, line 37 */
     private void guard_onShot() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -188,6 +231,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml */
     private void guard_settle() {
         for (int round = 0; mayGoOn(round); round++) {
             if (guard_eventless()) {
@@ -210,6 +254,7 @@ public final class Npc extends Engine {
         endTurn();
     }
 
+    /** Guard.scxml, line 10 */
     private void guard_onEntryPatrol() {
         double v1 = delay(of(1500.0));
         if (failed(0)) {
@@ -218,12 +263,14 @@ public final class Npc extends Engine {
         setTimer(0, Event.TURN, NULL, v1, of("turn"));
     }
 
+    /** Guard.scxml, line 7 */
     private void guard_startAwake() {
         active[1] = 2 /* patrol */;
         guard_onEntryPatrol();
         active[2] = 2 /* ready */;
     }
 
+    /** Guard.scxml */
     private void guard_start() {
         variables[0 /* arrows */].set(of(3.0));
         variables[1 /* foe */].set(NULL);
@@ -231,6 +278,110 @@ public final class Npc extends Engine {
         guard_startAwake();
     }
 
+    /** Guard.scxml */
+    private void guard_tidy() {
+        if (!wasSaved(15)) {
+            variables[0 /* arrows */].set(of(3.0));
+        }
+        if (!wasSaved(16)) {
+            variables[1 /* foe */].set(NULL);
+        }
+    }
+
+    /** Guard.scxml */
+    private void guard_catchUpInPatrol() {
+        double v1 = delay(of(1500.0));
+        if (failed(0)) {
+            return;
+        }
+        setTimer(0, Event.TURN, NULL, v1, of("turn"));
+    }
+
+    /** Guard.scxml */
+    private void guard_mend() {
+        if (active[1] == 2 /* patrol */ && !wasSaved(13) && !hasTimer(0, Event.TURN)) {
+            guard_catchUpInPatrol();
+        }
+        if (active[1] == 4 /* spent */ && !wasSaved(14) && !false) {
+            raise(Event.DONE_STATE_LEGS, NULL);
+        }
+        if (active[0] == 0) {
+            active[0] = 1 /* awake */;
+            guard_startAwake();
+        }
+        if (active[0] == 1 /* awake */ && active[1] == 0) {
+            active[1] = 2 /* patrol */;
+            guard_onEntryPatrol();
+        }
+        if (active[1] == 1 /* legs */) {
+            active[1] = 2 /* patrol */;
+            guard_onEntryPatrol();
+        }
+        if (active[0] == 1 /* awake */ && active[2] == 0) {
+            active[2] = 2 /* ready */;
+        }
+        if (active[2] == 1 /* arms */) {
+            active[2] = 2 /* ready */;
+        }
+    }
+
+    /** Guard.scxml, line 24 */
+    private void guard_exitInsideArms() {
+        switch (active[2]) {
+            case 2 /* ready */:
+            case 3 /* shooting */:
+                active[2] = 1;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Guard.scxml, line 8 */
+    private void guard_exitInsideLegs() {
+        switch (active[1]) {
+            case 2 /* patrol */:
+                cancel(0, of("turn"));
+                active[1] = 1;
+                break;
+            case 3 /* chase */:
+            case 4 /* spent */:
+                active[1] = 1;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Guard.scxml, line 7 */
+    private void guard_exitInsideAwake() {
+        guard_exitInsideArms();
+        active[2] = 0;
+        guard_exitInsideLegs();
+        active[1] = 0;
+    }
+
+    /** Guard.scxml, line 2 */
+    private void guard_exitInsideState0() {
+        switch (active[0]) {
+            case 1 /* awake */:
+                guard_exitInsideAwake();
+                active[0] = 0;
+                break;
+            case 2 /* dazed */:
+                active[0] = 0;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Guard.scxml */
+    private void guard_stop() {
+        guard_exitInsideState0();
+    }
+
+    /** Guard.scxml, line 9 */
     private void guard_resumeLast() {
         if (active[4] == 0) {
             active[1] = 2 /* patrol */;
@@ -251,6 +402,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml, line 44 */
     private void guard_dazedToLast() {
         if (active[1] >= 1 && active[1] <= 4 /* legs */) {
             active[4] = active[1];
@@ -261,6 +413,7 @@ public final class Npc extends Engine {
         active[2] = 2 /* ready */;
     }
 
+    /** Guard.scxml, line 44 */
     private void guard_onRecovered() {
         switch (active[0]) {
             case 2 /* dazed */:
@@ -271,6 +424,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml */
     private Value guard_readDistance(Value owner) {
         if (isObject(owner)) {
             return read(0, "distance", of(modules.members.distanceOf(of(owner))));
@@ -278,6 +432,7 @@ public final class Npc extends Engine {
         return member(JEXL, owner, "distance");
     }
 
+    /** Guard.scxml, line 14 */
     private boolean guard_askIsBrave() {
         boolean answer = modules.guard.isBrave();
         if (isTraced()) {
@@ -286,6 +441,7 @@ public final class Npc extends Engine {
         return answer;
     }
 
+    /** Guard.scxml */
     private boolean guard_guardInPatrol() {
         double v1 = order(JEXL, guard_readDistance(payload()), of(10.0));
         if (failed(0)) {
@@ -294,6 +450,7 @@ public final class Npc extends Engine {
         return v1 < 0 && guard_askIsBrave();
     }
 
+    /** Guard.scxml */
     private boolean guard_condition() {
         double v1 = order(JEXL, variables[0 /* arrows */], of(1.0));
         if (failed(0)) {
@@ -302,6 +459,7 @@ public final class Npc extends Engine {
         return v1 > 0;
     }
 
+    /** Guard.scxml, line 28 */
     private void guard_onEntryShooting() {
         if (guard_condition()) {
             double v1 = number(JEXL, variables[0 /* arrows */]);
@@ -323,6 +481,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml, line 14 */
     private void guard_onSeen() {
         beginSelection();
         switch (active[0]) {
@@ -388,39 +547,7 @@ public final class Npc extends Engine {
         }
     }
 
-    private void guard_exitInsideArms() {
-        switch (active[2]) {
-            case 2 /* ready */:
-            case 3 /* shooting */:
-                active[2] = 1;
-                break;
-            default:
-                break;
-        }
-    }
-
-    private void guard_exitInsideLegs() {
-        switch (active[1]) {
-            case 2 /* patrol */:
-                cancel(0, of("turn"));
-                active[1] = 1;
-                break;
-            case 3 /* chase */:
-            case 4 /* spent */:
-                active[1] = 1;
-                break;
-            default:
-                break;
-        }
-    }
-
-    private void guard_exitInsideAwake() {
-        guard_exitInsideArms();
-        active[2] = 0;
-        guard_exitInsideLegs();
-        active[1] = 0;
-    }
-
+    /** Guard.scxml, line 40 */
     private void guard_awakeToDazed() {
         if (active[1] >= 1 && active[1] <= 4 /* legs */) {
             active[4] = active[1];
@@ -429,6 +556,7 @@ public final class Npc extends Engine {
         active[0] = 2 /* dazed */;
     }
 
+    /** Guard.scxml, line 40 */
     private void guard_onStunned() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -439,6 +567,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml, line 13 */
     private void guard_askWalk(Value argument1) {
         modules.guard.walk(of(argument1));
         if (isTraced()) {
@@ -447,6 +576,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Guard.scxml, line 13 */
     private void guard_patrolToPatrol() {
         cancel(0, of("turn"));
         active[1] = 1;
@@ -455,6 +585,7 @@ public final class Npc extends Engine {
         guard_onEntryPatrol();
     }
 
+    /** Guard.scxml, line 13 */
     private void guard_onTurn() {
         switch (active[0]) {
             case 1 /* awake */:
@@ -471,10 +602,35 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Bell.scxml */
     private void bell_start() {
         active[3] = 1 /* quiet */;
     }
 
+    /** Bell.scxml */
+    private void bell_mend() {
+        if (active[3] == 0) {
+            active[3] = 1 /* quiet */;
+        }
+    }
+
+    /** Bell.scxml, line 2 */
+    private void bell_exitInsideState0() {
+        switch (active[3]) {
+            case 1 /* quiet */:
+                active[3] = 0;
+                break;
+            default:
+                break;
+        }
+    }
+
+    /** Bell.scxml */
+    private void bell_stop() {
+        bell_exitInsideState0();
+    }
+
+    /** Bell.scxml, line 4 */
     private void bell_askRing(Value argument1) {
         modules.bell.ring(of(argument1));
         if (isTraced()) {
@@ -483,6 +639,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Bell.scxml, line 4 */
     private boolean bell_askVolume() {
         boolean answer = modules.bell.volume();
         if (isTraced()) {
@@ -491,6 +648,7 @@ public final class Npc extends Engine {
         return answer;
     }
 
+    /** Bell.scxml, line 4 */
     private void bell_onAlarm() {
         switch (active[3]) {
             case 1 /* quiet */:
@@ -504,6 +662,7 @@ public final class Npc extends Engine {
         }
     }
 
+    /** Bell.scxml */
     private void bell_andOthersOnAlarm() {
         poll(0, 1);
         if (hasStopped()) {

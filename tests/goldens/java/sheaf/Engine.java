@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.function.Supplier;
 
 /** The queues, timers and saving of an NPC. The generated class adds the charts. */
@@ -17,11 +18,25 @@ public abstract class Engine extends Operators {
     private static final int CAUSE_EVENT = 1;
     private static final int CAUSE_TIMER = 2;
     private static final int CAUSE_TICK = 3;
+    private static final int CAUSE_RESUME = 4;
+    private static final int CAUSE_STOP = 5;
     private static final int MAX_ROUNDS = 1000;
     /** The event that stands for every name that no chart knows. */
     private static final int STRANGER = 1;
     private static final int MAX_TIMERS = 255;
     private static final double TWO_TO_THE_32 = 4294967296.0;
+    /** Begins a save that names its parts. A compact one begins with the fingerprint. */
+    private static final int NAMED_SAVE = 1179011923;
+    private static final int PART_INSTANCE = 0;
+    private static final int PART_STATE = 1;
+    private static final int PART_RECORD = 2;
+    private static final int PART_MARK = 3;
+    private static final int PART_VARIABLE = 4;
+    private static final int PART_HIDDEN_VARIABLE = 5;
+    private static final int PART_EVENT = 6;
+    private static final int PART_SUB_CHART = 7;
+    /** How many bytes stand before those that the checksum is of. */
+    private static final int HEAD_BYTES = 8;
     private static final ThreadLocal<ArrayDeque<Frame>> SPARE_FRAMES = ThreadLocal.withInitial(ArrayDeque::new);
 
     protected final Value[] variables;
@@ -54,13 +69,18 @@ public abstract class Engine extends Operators {
         return !hasStopped();
     }
 
-    /** After a runaway, or an exception from a module, the NPC stays as it was stopped until it is restored. */
+    /** After a stop, a runaway or an exception from a module, the NPC stays so until it is restored or restarted. */
     public final boolean hasStopped() {
         return mode == MODE_STOPPED;
     }
 
     public final boolean isSettled() {
         return mode == MODE_READY || mode == MODE_TRACED;
+    }
+
+    /** Whether a state is active, by its number. Of a population's states that share a constant, only the first is. */
+    public final boolean shows(int state) {
+        return isActiveAt(state) && !isLaterAlike(state);
     }
 
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
@@ -71,6 +91,7 @@ public abstract class Engine extends Operators {
         if (!isSettled()) {
             return false;
         }
+        forgetDestroyed();
         long left = seconds > 0 ? (long)rounded((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0) : 0;
         if (isTraced()) {
             tracer().line("wait", left);
@@ -111,12 +132,51 @@ public abstract class Engine extends Operators {
         return !hasStopped();
     }
 
+    /** Whether the run of an activity that has this ticket is still going on. */
+    public final boolean awaits(double ticket) {
+        for (int activity = 0; activity < tables.activityCount; activity++) {
+            if (isWholeWithin(variableAt(tables.activities[4 * activity]), ticket, ticket) && isRunning(activity)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0. */
     public final void setSeed(int seed) {
         if (tables.seedVariable >= 0 && !isStepping()) {
             setNumber(tables.seedVariable, seed < 0 ? seed + TWO_TO_THE_32 : seed + 0.0);
             noteSeed();
         }
+    }
+
+    /** Leaves every state, with its exit actions, and drops the timers. Nobody hears what those actions send. */
+    public final boolean stop() {
+        if (!isSettled()) {
+            return false;
+        }
+        note("restore");
+        step(CAUSE_STOP, 0, NULL, NULL);
+        return true;
+    }
+
+    /** Stops it, and starts it as if it were new. Its random numbers go on. False during a call from a chart. */
+    public final boolean restart() {
+        if (isStepping()) {
+            return false;
+        }
+        stop();
+        for (int index = 0; index < tables.slotCount; index++) {
+            setSlot(index, 0);
+        }
+        for (int index = 0; index < tables.variableCount; index++) {
+            if (index != tables.seedVariable && !isTicket(index)) {
+                setVariable(index, NULL);
+            }
+        }
+        dropAllTimers();
+        mode = MODE_NEW;
+        return start();
     }
 
     public final boolean send(int event) {
@@ -156,24 +216,52 @@ public abstract class Engine extends Operators {
         return save(null);
     }
 
-    /** Empty unless the NPC is settled. {@code objects} may be null while the charts hold none of the game's. */
     public final byte[] save(SavedObjects objects) {
+        return save(objects, null);
+    }
+
+    /**
+     * Bytes that can be restored after a patch too. None if it cannot be saved, and the report then says why.
+     * {@code objects} may be null while the charts hold none of the game's, and {@code report} always.
+     */
+    public final byte[] save(SavedObjects objects, Collection<String> report) {
         Bits bits = new Bits();
-        return saveTo(bits, new Numbering(objects)) ? bits.bytes.toBytes() : new byte[0];
+        return reported(saveNamed(bits, new Numbering(objects)), bits, report) ? bits.bytes.toBytes() : new byte[0];
+    }
+
+    /** Few bytes, for rolling back. Only the same charts can restore them. */
+    public final byte[] saveCompact(SavedObjects objects, Collection<String> report) {
+        Bits bits = new Bits();
+        return reported(saveCompactTo(bits, new Numbering(objects)), bits, report) ? bits.bytes.toBytes() : new byte[0];
+    }
+
+    public final byte[] saveCompact() {
+        return saveCompact(null, null);
     }
 
     public final boolean restore(byte[] saved) {
         return restore(saved, null);
     }
 
+    public final boolean restore(byte[] saved, SavedObjects objects) {
+        return restore(saved, objects, null);
+    }
+
     /**
-     * Takes the place of {@link #start}, and runs no actions. It refuses what other charts saved, and then changes
+     * Takes the place of {@link #start}. The report gets what a patch has changed, or why it refuses and changes
      * nothing.
      */
-    public final boolean restore(byte[] saved, SavedObjects objects) {
+    public final boolean restore(byte[] saved, SavedObjects objects, Collection<String> report) {
         Bits bits = new Bits();
         bits.bytes.addBytes(saved);
-        return restoreFrom(bits, new Numbering(objects));
+        return reported(restoreAny(bits, new Numbering(objects)), bits, report);
+    }
+
+    /** "Brain.fleeing, Legs.running". */
+    public final String activeStates() {
+        Ints text = new Ints();
+        listActiveStates(text);
+        return new String(text.toBytes(), StandardCharsets.UTF_8);
     }
 
     protected abstract int slot(int index);
@@ -190,6 +278,12 @@ public abstract class Engine extends Operators {
     protected abstract void poll(int first, int end);
 
     protected abstract void noteParameters();
+
+    protected abstract void resumeCharts(boolean isPatched);
+
+    protected abstract void stopCharts();
+
+    protected abstract boolean fitsVariable(int variable, Value value);
 
     protected final boolean isTraced() {
         return trace != null;
@@ -214,6 +308,7 @@ public abstract class Engine extends Operators {
         if (!isSettled()) {
             return false;
         }
+        forgetDestroyed();
         noteEvent("send", eventId, sentPayload, name);
         step(CAUSE_EVENT, eventId, sentPayload, name);
         return !hasStopped();
@@ -512,9 +607,35 @@ public abstract class Engine extends Operators {
         return result;
     }
 
+    protected final boolean wasSaved(int part) {
+        return unitAt(textOf(work().savedParts), part) == '1';
+    }
+
+    protected final boolean hasRaised() {
+        return raisedCount() > 0;
+    }
+
+    protected final boolean hasTimer(int instance, int eventId) {
+        for (int place = 0; place < timers.size(); place++) {
+            if (timers.at(place).instance == instance && timers.at(place).message.eventId == eventId) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     @Override
     final Value temporary() {
         return frame == null ? new Value() : frame.temporaries.add();
+    }
+
+    private boolean isLaterAlike(int state) {
+        for (int earlier = 0; earlier < state && tables.hasAlikeStates; earlier++) {
+            if (nextAlike(earlier) == state) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private byte restingMode() {
@@ -528,12 +649,19 @@ public abstract class Engine extends Operators {
             poll(0, tables.instanceCount);
         } else if (cause == CAUSE_TIMER) {
             fireFirstTimer();
+        } else if (cause == CAUSE_RESUME) {
+            work().savedParts.set(sentPayload);
+            resumeCharts(eventId == 1);
+        } else if (cause == CAUSE_STOP) {
+            stopCharts();
+            dropAllTimers();
+            mode = MODE_STOPPED;
         } else {
             work().delivered.fill(eventId, sentPayload, name);
             deliverToAll();
         }
         if (hasWork()) {
-            emptyQueues(cause == CAUSE_START || cause == CAUSE_TICK ? 0 : 1);
+            emptyQueues(cause == CAUSE_EVENT || cause == CAUSE_TIMER ? 1 : 0);
         }
     }
 
@@ -579,6 +707,9 @@ public abstract class Engine extends Operators {
         }
         if (isEndOfActivity(name, sentPayload)) {
             return finish(numberOf(sentPayload), unitAt(name, 0) == 'd');
+        }
+        if (nearestEvent(name) == STRANGER && !tables.hearsStrangers) {
+            logLine(tables.project, "The game sent an event that no chart knows", keptText(name));
         }
         return receive(nearestEvent(name), sentPayload, keptText(name));
     }
@@ -749,7 +880,7 @@ public abstract class Engine extends Operators {
     }
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
-    private boolean saveTo(Bits bits, Numbering objects) {
+    private boolean saveCompactTo(Bits bits, Numbering objects) {
         bits.put(tables.fingerprint, 32);
         int entry = 0;
         for (int index = 0; index < tables.slotCount; index++) {
@@ -775,12 +906,11 @@ public abstract class Engine extends Operators {
         for (int index = 0; index < tables.variableCount; index++) {
             putValue(bits, objects, variableAt(index));
         }
-        return bits.require(isSettled());
+        return isFitToSave(bits);
     }
 
-    /** Nothing changes until all has been read. */
-    private boolean restoreFrom(Bits bits, Numbering objects) {
-        bits.require(bits.take(32) == tables.fingerprint && !isStepping());
+    /** From just after the fingerprint. */
+    private boolean restoreCompact(Bits bits, Numbering objects) {
         Ints numbers = new Ints();
         takeSlots(bits, numbers);
         Pool<Timer> pending = new Pool<>(Timer::new);
@@ -794,6 +924,11 @@ public abstract class Engine extends Operators {
         if (!bits.require(bits.isAtEnd())) {
             return false;
         }
+        adopt(numbers, values, pending);
+        return true;
+    }
+
+    private void adopt(Ints numbers, Pool<Held> values, Pool<Timer> pending) {
         note("restore");
         for (int index = 0; index < tables.slotCount; index++) {
             setSlot(index, numbers.at(index));
@@ -804,7 +939,6 @@ public abstract class Engine extends Operators {
         timers.swap(pending);
         watchFirstTimer();
         mode = restingMode();
-        return true;
     }
 
     /** A region's slot must be in use just when its parallel state is active. */
@@ -836,6 +970,11 @@ public abstract class Engine extends Operators {
 
     private static void putValue(Bits bits, Numbering objects, Value value) {
         int kind = kindOf(value);
+        if (bits.isSound && kind == KIND_OBJECT && !objects.isGiven()) {
+            remark(bits, "A chart holds one of the game's objects, and nothing was given to number those.");
+        } else if (bits.isSound && !isWithinLimits(value)) {
+            remark(bits, "A chart holds a value that is past the limits on size.");
+        }
         if (!bits.require((kind != KIND_OBJECT || objects.isGiven()) && isWithinLimits(value))) {
             return;
         }
@@ -903,6 +1042,425 @@ public abstract class Engine extends Operators {
         return largest == 0 ? 0 : 1 + widthOf(largest / 2);
     }
 
+    /** All by name, so that it can be restored after a patch. */
+    private boolean saveNamed(Bits bits, Numbering objects) {
+        bits.put(NAMED_SAVE, 32);
+        bits.put(0, 32);
+        bits.put(tables.partsDigest, 32);
+        putText(bits, tables.savedAs);
+        putShared(bits, objects, tables.clockVariable);
+        putShared(bits, objects, tables.seedVariable);
+        for (int part = 0; part < tables.partCount; part++) {
+            if (partKind(part) == PART_INSTANCE && hasActiveState(part)) {
+                bits.put(1, 1);
+                putInstance(bits, objects, part);
+            }
+        }
+        bits.put(0, 1);
+        for (int place = 0; place < timers.size(); place++) {
+            bits.put(1, 1);
+            putNamedTimer(bits, objects, place);
+        }
+        bits.put(0, 1);
+        long sum = checksumOf(bits);
+        for (int index = 0; index < 4; index++) {
+            bits.bytes.set(4 + index, (int)((sum >> (8 * index)) & 255));
+        }
+        return isFitToSave(bits);
+    }
+
+    private boolean isFitToSave(Bits bits) {
+        if (mode == MODE_NEW) {
+            remark(bits, "The NPC has not started.");
+        } else if (hasStopped()) {
+            remark(bits, "The NPC has stopped.");
+        } else if (!isSettled()) {
+            remark(bits, "The NPC is in the middle of a step. Save it between frames.");
+        }
+        return bits.require(isSettled());
+    }
+
+    private void putShared(Bits bits, Numbering objects, int variable) {
+        if (variable >= 0) {
+            putValue(bits, objects, variableAt(variable));
+        } else {
+            putValue(bits, objects, NULL);
+        }
+    }
+
+    private boolean hasActiveState(int owner) {
+        for (int part = owner + 1; isPartOfSame(part); part++) {
+            if (partKind(part) == PART_STATE && isHeld(part)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void putInstance(Bits bits, Numbering objects, int owner) {
+        putText(bits, tables.partKeys[owner]);
+        putText(bits, tables.instanceNames[partPlace(owner)]);
+        for (int part = owner + 1; isPartOfSame(part); part++) {
+            boolean isVariable = partKind(part) == PART_VARIABLE || partKind(part) == PART_HIDDEN_VARIABLE;
+            if (isVariable || (partKind(part) <= PART_MARK && isHeld(part))) {
+                bits.put(1, 1);
+                bits.put(partKind(part), 3);
+                putText(bits, tables.partKeys[part]);
+            }
+            if (isVariable && bits.isSound) {
+                putValue(bits, objects, variableAt(partPlace(part)));
+                if (!bits.isSound) {
+                    String instance = tables.instanceNames[partPlace(owner)];
+                    remarkOn(bits, instance, "the variable", tables.partKeys[part], "cannot be saved.");
+                }
+            }
+        }
+        bits.put(0, 1);
+    }
+
+    private void putNamedTimer(Bits bits, Numbering objects, int place) {
+        Timer timer = timers.at(place);
+        int owner = 0;
+        while (partKind(owner) != PART_INSTANCE || partPlace(owner) != timer.instance) {
+            owner += 1;
+        }
+        putText(bits, tables.partKeys[owner]);
+        putKeyAt(bits, owner, PART_EVENT, timer.message.eventId);
+        putText(bits, tables.eventNames[timer.message.eventId]);
+        int number = addressIn(timer.message.name);
+        putKeyAt(bits, owner, PART_SUB_CHART, number == 0 ? 0 : number - (number - 1) % 4);
+        bits.put(timer.left - uncountedTime(), 64);
+        boolean wasSound = bits.isSound;
+        putValue(bits, objects, timer.message.payload);
+        putValue(bits, objects, timer.message.name);
+        putValue(bits, objects, timer.id);
+        if (wasSound && !bits.isSound) {
+            String instance = tables.instanceNames[timer.instance];
+            remarkOn(bits, instance, "the timer", tables.eventNames[timer.message.eventId], "cannot be saved.");
+        }
+    }
+
+    /** An empty text where the instance has no such part. */
+    private void putKeyAt(Bits bits, int owner, int kind, int place) {
+        for (int part = owner + 1; isPartOfSame(part); part++) {
+            if (partKind(part) == kind && partPlace(part) == place) {
+                putText(bits, tables.partKeys[part]);
+                return;
+            }
+        }
+        putText(bits, "");
+    }
+
+    private int partKind(int part) {
+        return tables.parts[4 * part];
+    }
+
+    /** A slot, a variable, an instance, an event or an address. */
+    private int partPlace(int part) {
+        return tables.parts[4 * part + 1];
+    }
+
+    private boolean isPartOfSame(int part) {
+        return part < tables.partCount && partKind(part) != PART_INSTANCE;
+    }
+
+    private boolean isHeld(int part) {
+        return covers(part, slot(partPlace(part)));
+    }
+
+    /** Whether a slot with this number holds the part's state, or one inside it. */
+    private boolean covers(int part, int number) {
+        return number >= tables.parts[4 * part + 2] && number <= tables.parts[4 * part + 3];
+    }
+
+    private static void putText(Bits bits, String text) {
+        Ints units = new Ints();
+        addUtf8(units, text);
+        for (int index = 0; index < units.size(); index++) {
+            bits.put(units.at(index), 8);
+        }
+        bits.put(0, 8);
+    }
+
+    /** FNV-1a, which any change to one byte alters. */
+    private static long checksumOf(Bits bits) {
+        long sum = 1;
+        for (int index = HEAD_BYTES; index < bits.bytes.size(); index++) {
+            sum = lowBits((sum ^ bits.bytes.at(index)) * 16777619);
+        }
+        return sum;
+    }
+
+    private static void remark(Bits bits, String sentence) {
+        addUtf8(bits.remarks, sentence);
+        bits.remarks.add(10);
+    }
+
+    /** "Guard: the state `top` is gone." */
+    private static void remarkOn(Bits bits, String instance, String noun, String name, String ending) {
+        addUtf8(bits.remarks, instance);
+        addUtf8(bits.remarks, ": ");
+        addUtf8(bits.remarks, noun);
+        addUtf8(bits.remarks, " `");
+        addUtf8(bits.remarks, name);
+        addUtf8(bits.remarks, "` ");
+        remark(bits, ending);
+    }
+
+    /** Nothing changes until all has been read. */
+    private boolean restoreAny(Bits bits, Numbering objects) {
+        if (isStepping()) {
+            remark(bits, "The NPC is in the middle of a step. Restore it between frames.");
+            return false;
+        }
+        long first = bits.take(32);
+        boolean isRestored = false;
+        if (first == NAMED_SAVE) {
+            bits.require(bits.take(32) == checksumOf(bits));
+            boolean isPatched = bits.take(32) != tables.partsDigest;
+            Value project = takeText(bits);
+            if (bits.isSound && isPatched && !isSameText(textOf(project), tables.savedAs)) {
+                addUtf8(bits.remarks, "This is a save of another project: ");
+                remark(bits, textOf(project));
+                return false;
+            }
+            isRestored = bits.isSound && restoreNamed(bits, objects, isPatched);
+        } else if (first == tables.fingerprint) {
+            isRestored = restoreCompact(bits, objects);
+        } else {
+            remark(bits, "This is no save of an NPC, or a compact one of other charts.");
+            return false;
+        }
+        if (!isRestored) {
+            bits.remarks.clear();
+            remark(bits, "The save is damaged.");
+        }
+        return isRestored;
+    }
+
+    private boolean restoreNamed(Bits bits, Numbering objects, boolean isPatched) {
+        Restored restored = new Restored();
+        makeBlank(restored);
+        takeShared(bits, objects, restored, tables.clockVariable);
+        takeShared(bits, objects, restored, tables.seedVariable);
+        while (bits.take(1) == 1) {
+            takeInstance(bits, objects, restored, isPatched);
+        }
+        while (bits.require(restored.pending.size() <= MAX_TIMERS) && bits.take(1) == 1) {
+            takeNamedTimer(bits, objects, restored);
+        }
+        if (!bits.require(bits.isAtEnd())) {
+            return false;
+        }
+        joinRegions(restored.numbers);
+        boolean hasNew = remarkOnWhatIsNew(bits, restored);
+        adopt(restored.numbers, restored.values, restored.pending);
+        if (isPatched || hasNew || tables.activityCount > 0) {
+            step(CAUSE_RESUME, isPatched ? 1 : 0, textOfUtf8(restored.found), NULL);
+        }
+        return true;
+    }
+
+    private void makeBlank(Restored restored) {
+        for (int index = 0; index < tables.slotCount; index++) {
+            restored.numbers.add(0);
+        }
+        for (int index = 0; index < tables.variableCount; index++) {
+            restored.values.add().value.set(NULL);
+        }
+        for (int part = 0; part < tables.partCount; part++) {
+            restored.found.add('0');
+        }
+    }
+
+    private void takeShared(Bits bits, Numbering objects, Restored restored, int variable) {
+        Value value = takeValue(bits, objects);
+        if (variable >= 0 && isNumeric(value)) {
+            restored.values.at(variable).value.set(value);
+        }
+    }
+
+    private Value takeText(Bits bits) {
+        Ints units = new Ints();
+        int unit = (int)bits.take(8);
+        while (unit != 0 && bits.isSound) {
+            units.add(unit);
+            unit = (int)bits.take(8);
+        }
+        return textOfUtf8(units);
+    }
+
+    /** Less than 0 if it is gone or switched off. */
+    private int ownerCalled(String id) {
+        for (int part = 0; part < tables.partCount; part++) {
+            if (partKind(part) == PART_INSTANCE && isOn(partPlace(part)) && isSameText(tables.partKeys[part], id)) {
+                return part;
+            }
+        }
+        return -1;
+    }
+
+    private int partCalled(int owner, int kind, String key) {
+        for (int part = owner + 1; owner >= 0 && isPartOfSame(part); part++) {
+            if (partKind(part) == kind && isSameText(tables.partKeys[part], key)) {
+                return part;
+            }
+        }
+        return -1;
+    }
+
+    private void takeInstance(Bits bits, Numbering objects, Restored restored, boolean isPatched) {
+        Value id = takeText(bits);
+        Value name = takeText(bits);
+        int owner = ownerCalled(textOf(id));
+        if (owner < 0) {
+            addUtf8(bits.remarks, textOf(name));
+            remark(bits, " is gone, or switched off.");
+        } else {
+            restored.found.set(owner, '1');
+        }
+        while (bits.take(1) == 1) {
+            int kind = (int)bits.take(3);
+            Value key = takeText(bits);
+            int part = partCalled(owner, kind, textOf(key));
+            boolean isKept = part >= 0;
+            if (kind == PART_VARIABLE || kind == PART_HIDDEN_VARIABLE) {
+                Value value = takeValue(bits, objects);
+                isKept = isKept && (!isPatched || fitsVariable(partPlace(part), value));
+                if (isKept) {
+                    restored.values.at(partPlace(part)).value.set(value);
+                }
+            } else if (isKept && kind <= PART_RECORD && !covers(part, restored.numbers.at(partPlace(part)))) {
+                restored.numbers.set(partPlace(part), tables.parts[4 * part + 2]);
+            }
+            if (isKept) {
+                restored.found.set(part, '1');
+            } else if (owner >= 0 && part < 0 && (kind == PART_STATE || kind == PART_VARIABLE)) {
+                String noun = kind == PART_STATE ? "the state" : "the variable";
+                remarkOn(bits, tables.instanceNames[partPlace(owner)], noun, textOf(key), "is gone.");
+            }
+        }
+    }
+
+    private void takeNamedTimer(Bits bits, Numbering objects, Restored restored) {
+        Value id = takeText(bits);
+        Value eventKey = takeText(bits);
+        Value spelled = takeText(bits);
+        Value chartKey = takeText(bits);
+        Timer timer = restored.pending.add();
+        timer.left = bits.take(64);
+        timer.message.payload.set(takeValue(bits, objects));
+        timer.message.name.set(takeValue(bits, objects));
+        timer.id.set(takeValue(bits, objects));
+        bits.require(timer.left >= 0 && (!isList(timer.message.name) || isLabel(timer.message.name)));
+        int owner = ownerCalled(textOf(id));
+        int eventPart = partCalled(owner, PART_EVENT, textOf(eventKey));
+        int chartPart = partCalled(owner, PART_SUB_CHART, textOf(chartKey));
+        boolean isComputed = lengthOf(textOf(eventKey)) == 0;
+        int number = bits.isSound ? addressIn(timer.message.name) : 0;
+        if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
+            if (owner >= 0) {
+                remarkOn(bits, tables.instanceNames[partPlace(owner)], "the timer", textOf(spelled), "is gone.");
+            }
+            restored.pending.removeAt(restored.pending.size() - 1);
+            return;
+        }
+        timer.instance = partPlace(owner);
+        timer.message.eventId = eventPart >= 0 ? partPlace(eventPart) : nearestEvent(textOf(spelled));
+        if (number > 0) {
+            Value label = newList();
+            addItem(label, itemOf(timer.message.name, 0));
+            addItem(label, ofCount(partPlace(chartPart) + (number - 1) % 4));
+            addItem(label, itemOf(timer.message.name, 2));
+            timer.message.name.set(label);
+        }
+    }
+
+    /** A state that now lies in a region makes its parallel state active, and a region of any other is left. */
+    private void joinRegions(Ints numbers) {
+        Ints entries = new Ints();
+        int entry = 0;
+        for (int index = 0; index < tables.slotCount; index++) {
+            entries.add(entry);
+            entry += 3 + tables.layout[entry + 2];
+        }
+        for (int index = tables.slotCount - 1; index >= 0; index--) {
+            int owner = tables.layout[entries.at(index)];
+            if (owner > 0 && numbers.at(index) != 0) {
+                numbers.set(owner - 1, tables.layout[entries.at(index) + 1]);
+            }
+        }
+        for (int index = 0; index < tables.slotCount; index++) {
+            int owner = tables.layout[entries.at(index)];
+            if (owner > 0 && numbers.at(owner - 1) != tables.layout[entries.at(index) + 1]) {
+                numbers.set(index, 0);
+            }
+        }
+    }
+
+    /** Returns whether some instance is new. */
+    private boolean remarkOnWhatIsNew(Bits bits, Restored restored) {
+        boolean hasNew = false;
+        int owner = 0;
+        for (int part = 0; part < tables.partCount; part++) {
+            if (partKind(part) == PART_INSTANCE) {
+                owner = part;
+            }
+            String instance = tables.instanceNames[partPlace(owner)];
+            boolean isFound = restored.found.at(part) == '1';
+            if (part == owner && !isFound && isOn(partPlace(part)) && isPartOfSame(part + 1)) {
+                addUtf8(bits.remarks, instance);
+                remark(bits, " starts afresh.");
+                hasNew = true;
+            } else if (partKind(part) == PART_VARIABLE && !isFound && restored.found.at(owner) == '1') {
+                remarkOn(bits, instance, "the variable", tables.partKeys[part], "starts afresh.");
+            } else if (partKind(part) == PART_STATE && isFound && !covers(part, restored.numbers.at(partPlace(part)))) {
+                remarkOn(bits, instance, "the state", tables.partKeys[part], "is no longer active.");
+            }
+        }
+        return hasNew;
+    }
+
+    private boolean isTicket(int variable) {
+        for (int activity = 0; activity < tables.activityCount; activity++) {
+            if (tables.activities[4 * activity] == variable) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void dropAllTimers() {
+        while (!timers.isEmpty()) {
+            removeTimer(timers.size() - 1);
+        }
+        watchFirstTimer();
+    }
+
+    /** "Brain.fleeing, Legs.running": each active state that has no active one inside it. */
+    private void listActiveStates(Ints text) {
+        for (int state = 0; state < tables.stateCount; state++) {
+            int index = tables.states[4 * state + 1];
+            if (slot(index) == tables.states[4 * state + 2] && !hasRegions(index, slot(index))) {
+                addUtf8(text, text.size() > 0 ? ", " : "");
+                addUtf8(text, tables.instanceNames[tables.states[4 * state]]);
+                addUtf8(text, ".");
+                addUtf8(text, tables.stateIds[state]);
+            }
+        }
+    }
+
+    private boolean hasRegions(int holder, int number) {
+        int entry = 0;
+        for (int index = 0; index < tables.slotCount; index++) {
+            if (tables.layout[entry] == holder + 1 && tables.layout[entry + 1] == number) {
+                return true;
+            }
+            entry += 3 + tables.layout[entry + 2];
+        }
+        return false;
+    }
+
     /** An exception from a module leaves the step unfinished, which stops the NPC. */
     private void step(int cause, int eventId, Value payload, Value name) {
         boolean hasEnded = false;
@@ -929,6 +1487,16 @@ public abstract class Engine extends Operators {
         }
         endStep();
     }
+
+    private static boolean reported(boolean outcome, Bits bits, Collection<String> report) {
+        if (report != null) {
+            new String(bits.remarks.toBytes(), StandardCharsets.UTF_8).lines().forEach(report::add);
+        }
+        return outcome;
+    }
+
+    /** No object of Java's says that it has been destroyed. */
+    private void forgetDestroyed() {}
 
     private void sweep() {
         for (Value value : variables) {
@@ -1087,6 +1655,8 @@ public abstract class Engine extends Operators {
         boolean isOnRaised;
         int laps;
         final Value computedName = new Value();
+        /** After a restore: for each part, the digit 1 if the save had it. */
+        final Value savedParts = new Value();
         final Pool<Selection> selected = new Pool<>(Selection::new);
         final Ints tried = new Ints();
 
@@ -1108,6 +1678,8 @@ public abstract class Engine extends Operators {
     /** Numbers of any width, packed with the lowest bit first. */
     private static final class Bits {
         final Ints bytes = new Ints();
+        /** Sentences for the game, each ended by a line feed, in UTF-8. */
+        final Ints remarks = new Ints();
         int count;
         boolean isSound = true;
 
@@ -1141,6 +1713,15 @@ public abstract class Engine extends Operators {
         boolean isAtEnd() {
             return (count + 7) / 8 == bytes.size();
         }
+    }
+
+    /** What a save holds, in the numbers that the NPC has now. */
+    private static final class Restored {
+        final Ints numbers = new Ints();
+        final Pool<Held> values = new Pool<>(Held::new);
+        final Pool<Timer> pending = new Pool<>(Timer::new);
+        /** For each part, the digit 1 if the save has it, and else 0. */
+        final Ints found = new Ints();
     }
 
     /** The event in hand, and the rest that a step needs. */

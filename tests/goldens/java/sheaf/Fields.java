@@ -33,6 +33,16 @@ public final class Fields {
         return type.cast(constantOf(type, value.object()));
     }
 
+    /** If not, the log says so, and the call is not made. */
+    public static boolean isNumber(Value value, String instance, String method) {
+        if (value.kind() == Value.Kind.NUMBER || value.kind() == Value.Kind.BOOLEAN) {
+            return true;
+        }
+        String label = method + " was not called, since it takes a number and the chart gave";
+        ChartLog.write(instance, label, new Value().set(value.toString()));
+        return false;
+    }
+
     /** How well a value suits an overload's parameter. The overload with the highest sum is called. */
     public static int fit(Value.Kind kind, Value value) {
         return value.kind() == kind ? EXACT : value.kind().compareTo(Value.Kind.OBJECT) >= 0 ? UNFIT : CONVERTED;

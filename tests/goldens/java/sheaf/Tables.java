@@ -1,5 +1,6 @@
 package sheaf;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -19,6 +20,7 @@ public abstract class Tables {
     protected int seedVariable = -1;
     protected int clockVariable = -1;
     protected boolean makesCompounds;
+    protected boolean hearsStrangers;
     protected int activityCount;
     /** For each activity: its ticket's variable, its slot, and the events of its success and its failure. */
     protected int[] activities = {};
@@ -32,15 +34,31 @@ public abstract class Tables {
     protected int[] states;
     /** In a population, the next state that goes by the same constant, or 0. */
     protected int[] nextAlike = {};
+    protected boolean hasAlikeStates;
     /**
      * For each slot: one more than its parallel state's slot, that state's number, how many numbers it rests on, and
      * those.
      */
     protected int[] layout;
+    /** What a save names. For each: its kind, its place, and for a state the first and the last of its numbers. */
+    protected int[] parts;
+    protected String[] partKeys;
+    protected int partCount;
+    protected long partsDigest;
+    /** The project's first name. */
+    protected String savedAs;
 
     final Map<String, Integer> events = new HashMap<>();
 
     protected Tables() {}
+
+    /** Many come in each text, between tabs or spaces, since a method may be only 64 KB long. */
+    protected final void nameParts(String[] keys, String[] numbers) {
+        partKeys = Arrays.stream(keys).flatMap(line -> Arrays.stream(line.split("\t"))).toArray(String[]::new);
+        parts = Arrays.stream(numbers).flatMap(line -> Arrays.stream(line.split(" ")))
+                .mapToInt(Integer::parseInt).toArray();
+        partCount = partKeys.length;
+    }
 
     protected final void nameEvents(String... names) {
         eventNames = names;
