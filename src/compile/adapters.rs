@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::interfaces::{Interfaces, Method, class_in};
-use super::long_calls::{Activities, Pace};
 use super::overloads::{Overload, Sort, overloads, sort_of};
 use super::targets::Target;
 use crate::class::{self, Class, Directive, Field, Initial, Language, simple_type, with_names_replaced};
 use crate::engine::Machine;
 use crate::expr::Value;
+use crate::module::{Activities, Pace};
 use crate::project::{InstanceId, Program};
 use crate::text::{Diagnostic, Result, count, names};
 

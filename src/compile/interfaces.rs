@@ -60,6 +60,8 @@ pub struct Parameter {
     pub kind: Type,
     /// What its declared type takes, even where it has no value.
     pub sort: Sort,
+    /// For a number: its least and its greatest value, and whether it is whole, as arguments in the language.
+    pub bounds: String,
     pub value: Value,
     /// The value as a literal of the language.
     pub code: String,
@@ -235,8 +237,19 @@ fn parameter(linked: &Linked, declared: &Declared, target: &Target, names: &mut 
             ValueKind::Integer { .. } | ValueKind::Number { .. } => Sort::Number,
             ValueKind::Character | ValueKind::Text => Sort::Text,
         },
+        bounds: bounds_of(declared.kind, target),
         code: target.printer.parameter_value(&value),
         value,
         description: declared.description.clone(),
     }
+}
+
+fn bounds_of(kind: ValueKind, target: &Target) -> String {
+    let (least, greatest, is_whole) = match kind {
+        ValueKind::Integer { min, max } => (min as f64, max as f64, true),
+        ValueKind::Number { max } => (-max, max, false),
+        _ => return String::new(),
+    };
+    let arguments = [Value::Number(least), Value::Number(greatest), Value::Boolean(is_whole)];
+    arguments.map(|value| target.printer.parameter_value(&value)).join(", ")
 }

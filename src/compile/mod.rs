@@ -8,7 +8,6 @@ mod compilation;
 mod context;
 mod crowd;
 mod interfaces;
-mod long_calls;
 mod lower;
 pub mod names;
 mod optimise;

@@ -111,6 +111,7 @@ fn coroutines_and_tasks_are_activities_that_end_fail_are_cancelled_and_resume() 
         <transition event="done.invoke.load" target="a"/><transition event="error.invoke.load" target="failed"/></state>
         <state id="c"/><state id="failed"/>"#;
     let sandbox = with_files("csharp", states, &[("Gun.cs", class)]);
+    assert!(!sandbox.problems("p").iter().any(|problem| problem.contains("unknown-name")));
     let body = r#"System.Action frame = () => { gun.RunCoroutines(); ai.Update(1); };
         System.Action show = () => System.Console.Write(ai.Npc.ActiveStates() + " ");
         ai.Connect(); ai.Npc.Start(); byte[] walking = ai.Npc.Save(); frame(); frame(); show();

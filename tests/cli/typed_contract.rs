@@ -9,10 +9,10 @@ const STATES: &str = r#"<state id="calm"><transition event="hit" cond="_event.da
     <state id="loud"><transition event="seen"><log expr="this.greet(_event.data)"/></transition>
     <transition event="odd"><log expr="this.count('many')"/></transition></state></state>"#;
 
-const SETTINGS: &str = r#""\t# tuned\r\nGun.limit = 4.5\r\nGun.limit = 4,5\nGun.limbs = 2\n""#;
+const SETTINGS: &str = r#""\t# tuned\r\nGun.limit = 4\r\nGun.limit = 4.5\nGun.limbs = 2\nGun.limit = 3e9""#;
 
 const CSHARP: [&str; 3] = [
-    "public class Foe { } public class Gun { public double limit = 9;
+    "public class Foe { } public class Gun { public int limit = 9;
     public void greet(Foe foe) => System.Console.WriteLine(\"hello\"); public void count(int number) { } }",
     "using System; using PAi; class M { static void Main() { var values = new Parameters();
     values.Read(SETTINGS).ForEach(Console.WriteLine); var ai = new Assembly(null, values);
@@ -25,7 +25,7 @@ const CSHARP: [&str; 3] = [
 ];
 
 const CPP: [&str; 3] = [
-    "#pragma once\n#include <iostream>\nstruct Foe {}; struct Gun { double limit = 9;
+    "#pragma once\n#include <iostream>\nstruct Foe {}; struct Gun { int limit = 9;
     void greet(Foe*) { std::cout << \"hello\" << std::endl; } void count(int) {} };",
     "#include \"p_ai/Assembly.h\"\nusing namespace p_ai; int main() { Parameters values; Foe foe;
     for (const auto& problem : values.Read(SETTINGS)) { std::cout << problem << std::endl; } Assembly ai({}, &values);
@@ -39,7 +39,7 @@ const CPP: [&str; 3] = [
 ];
 
 const JAVA: [&str; 3] = [
-    "package my; public class Gun { public static class Foe { } public double limit = 9;
+    "package my; public class Gun { public static class Foe { } public int limit = 9;
     public void greet(Foe foe) { System.out.println(\"hello\"); } public void count(int number) { } }",
     "import p_ai.*; class M { public static void main(String[] x) { Parameters values = new Parameters();
     values.read(SETTINGS).forEach(System.out::println); Assembly ai = new Assembly(null, values, Mask.ALL_ON);
@@ -51,8 +51,9 @@ const JAVA: [&str; 3] = [
     "javac -Xlint:all -Werror -d c M.java $(find out -name '*.java') && java -cp c M",
 ];
 
-const PRINTED: &str = "Line 3 names no parameter, or gives it a value of another type: Gun.limit = 4,5
+const PRINTED: &str = "Line 3 names no parameter, or gives it a value of another type: Gun.limit = 4.5
 Line 4 names no parameter, or gives it a value of another type: Gun.limbs = 2
+Line 5 names no parameter, or gives it a value of another type: Gun.limit = 3e9
 in 0
 out 0
 in 1

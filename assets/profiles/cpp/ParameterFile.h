@@ -36,8 +36,9 @@ public:
     }
 
     template <typename Field>
-    static bool TakeNumber(std::string_view text, Field& field) {
-        return std::isfinite(NumberIn(text)) && Take(NumberIn(text), field);
+    static bool TakeNumber(std::string_view text, Field& field, double least, double greatest, bool isWhole) {
+        const double number = NumberIn(text);
+        return number >= least && number <= greatest && (!isWhole || std::floor(number) == number) && Take(number, field);
     }
 
     static bool TakeText(std::string_view text, Value& field) { return Take(text, field); }

@@ -24,8 +24,9 @@ namespace Sheaf {
             return isValid;
         }
 
-        public static bool TakeNumber(string text, ref double field) {
-            bool isValid = double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number) && Math.Abs(number) <= double.MaxValue;
+        public static bool TakeNumber(string text, ref double field, double least, double greatest, bool isWhole) {
+            bool isValid = double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number)
+                && number >= least && number <= greatest && (!isWhole || Math.Floor(number) == number);
             field = isValid ? number : field;
             return isValid;
         }
@@ -38,9 +39,9 @@ namespace Sheaf {
             return isValid;
         }
 
-        public static bool TakeNumber(string text, ref Value field) {
+        public static bool TakeNumber(string text, ref Value field, double least, double greatest, bool isWhole) {
             double taken = 0;
-            bool isValid = TakeNumber(text, ref taken);
+            bool isValid = TakeNumber(text, ref taken, least, greatest, isWhole);
             field = isValid ? taken : field;
             return isValid;
         }

@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use crate::engine::machine::{NameKind, UnknownName};
 use crate::expr::Syntax;
+use crate::module::Activities;
 use crate::text::{Place, names};
 
 /// What every class has, from its language or from Sheaf's `Task`.
@@ -78,7 +79,8 @@ impl Builder<'_, '_> {
             known.extend(class.fields.iter().map(|field| field.name.as_str()));
             known.extend(interface.parameters().map(|parameter| parameter.name.as_str()));
         }
-        if !known.contains(&name) {
+        let is_needless = || Activities::of(self.linked.module.chart.as_deref(), class).is_cancel_of_long_call(name);
+        if !known.contains(&name) && !is_needless() {
             let nearest = names::nearest(name, known).map(str::to_owned);
             self.note_unknown(name, kind, nearest, class.construction.extends_stranger, place);
         }

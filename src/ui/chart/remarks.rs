@@ -4,6 +4,7 @@ use super::drawn::Drawn;
 use super::vocabulary::unknown_names;
 use crate::chart::{Edit, Outline};
 use crate::editor::edited_module;
+use crate::module::Activities;
 use crate::module::Module;
 use crate::text::names;
 
@@ -46,7 +47,9 @@ fn complaints(module: &Module) -> Vec<String> {
     let mut complaints = Vec::from_iter(chart.slips.iter().map(|slip| slip.cause.message.clone()));
     let Some(class) = &module.interface().class else { return complaints };
     let methods = Vec::from_iter(class.methods.iter().map(|method| method.name.as_str()));
-    for call in chart.calls.iter().filter(|call| !methods.contains(&call.as_str()) && *call != "createEvent") {
+    let activities = Activities::of(Some(chart), class);
+    let is_needed = |call: &&String| *call != "createEvent" && !activities.is_cancel_of_long_call(call);
+    for call in chart.calls.iter().filter(is_needed).filter(|call| !methods.contains(&call.as_str())) {
         let near = names::nearest(call, methods.iter().copied());
         let hint = near.map_or(String::new(), |near| format!(" Did you mean `{near}`?"));
         complaints.push(format!("The class has no method `{call}`.{hint}"));

@@ -51,7 +51,7 @@ struct Parameters {
     /** False for a name that is no parameter's, and for a text that is not of its type. */
     bool Set([[maybe_unused]] std::string_view name_, [[maybe_unused]] std::string_view text_) {
         bool taken_ = false;
-        taken_ |= name_ == "Guard.speed" && sheaf::ParameterFile::TakeNumber(text_, this->guard.speed);
+        taken_ |= name_ == "Guard.speed" && sheaf::ParameterFile::TakeNumber(text_, this->guard.speed, (-1.7976931348623157e308), 1.7976931348623157e308, false);
         return taken_;
     }
 };

@@ -43,7 +43,7 @@ namespace KeepAi {
         /// <summary>False for a name that is no parameter's, and for a text that is not of its type.</summary>
         public bool Set(string name, string text) {
             bool isTaken = false;
-            isTaken |= name == "Guard.speed" && ParameterFile.TakeNumber(text, ref this.guard.speed);
+            isTaken |= name == "Guard.speed" && ParameterFile.TakeNumber(text, ref this.guard.speed, (-1.7976931348623157e308), 1.7976931348623157e308, false);
             return isTaken;
         }
 

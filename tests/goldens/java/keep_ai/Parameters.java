@@ -16,7 +16,7 @@ public final class Parameters {
     /** False for a name that is no parameter's, and for a text that is not of its type. */
     public boolean set(String name, String text) {
         boolean isTaken = false;
-        if (name.equals("Guard.speed") && ParameterFile.isNumber(text)) {
+        if (name.equals("Guard.speed") && ParameterFile.isNumber(text, (-1.7976931348623157e308), 1.7976931348623157e308, false)) {
             this.guard.speed = Double.parseDouble(text);
             isTaken = true;
         }

@@ -30,7 +30,8 @@ public final class ParameterFile {
         return "true".equals(text) || "false".equals(text);
     }
 
-    public static boolean isNumber(String text) {
-        return DECIMAL.matcher(text).matches() && Double.isFinite(Double.parseDouble(text));
+    public static boolean isNumber(String text, double least, double greatest, boolean isWhole) {
+        double number = DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+        return number >= least && number <= greatest && (!isWhole || Math.floor(number) == number);
     }
 }
