@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use sha2::{Digest, Sha256};
-
 use super::slots::Slots;
 use crate::engine::{
     Action, Block, Code, Destination, Errand, EventId, EventName, Kind, Machine, Role, StateId, Statement,
 };
 use crate::project::{InstanceId, Linked, Program, Renamed, SavedName, saved_name};
-use crate::text::IdRange;
+use crate::text::{IdRange, short_digest};
 
 /// The numbers stand in saved games, and in `assets/engine/Parts.java`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,8 +84,7 @@ impl Parts {
     /// Where a save has the same, nothing in it needs mending.
     pub fn digest(&self, machine: &Machine) -> u32 {
         let kinds = Vec::from_iter(machine.variables.iter().map(|it| it.kind.as_ref().map(ToString::to_string)));
-        let digest = Sha256::digest(serde_json::json!([machine.fingerprint(), self.keys, kinds]).to_string());
-        u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])
+        short_digest(&serde_json::json!([machine.fingerprint(), self.keys, kinds]).to_string())
     }
 }
 

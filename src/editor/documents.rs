@@ -1,8 +1,7 @@
 //! Commands on a project's scenarios, specs and recipes.
 
-use std::sync::Arc;
-
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::command_parts::Revision;
 use super::outcome::Outcome;
@@ -11,8 +10,7 @@ use crate::project::Project;
 use crate::simulate::{Names, Renaming, Scenario};
 use crate::text::{Files, Result, count, list, names, quoted_list};
 use crate::verify::{Spec, renamed_cue};
-use crate::workspace::saved_names;
-use crate::workspace::{Changes, DocumentKind, format, recipes, scenarios, specs, trash};
+use crate::workspace::{Changes, DocumentKind, format, recipes, saved_names, scenarios, specs, trash};
 
 /// The tidy name, if it is free or `replaced` has it. What it replaces goes to the trash.
 fn make_room(
@@ -150,7 +148,6 @@ fn keep_in_trash(changes: &mut Changes, kind: DocumentKind, project: &str, name:
     }
 }
 
-/// Those that can be read.
 /// Makes what a command renames in a project the same undo step as renaming it in the scenarios, specs and recipes.
 /// Returns a warning for each instance that recipes go on naming after it has gone, and each such state and
 /// transition.

@@ -1,9 +1,9 @@
 //! A number that stands for a machine's shape.
 
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::machine::{Kind, Machine};
+use crate::text::short_digest;
 
 impl Machine {
     /// Tells apart machines whose saved states mean different things. Guards, actions and parameters do not count.
@@ -29,7 +29,6 @@ impl Machine {
         let variables: Vec<_> = self.variables.iter().map(|variable| (variable.instance, &variable.name)).collect();
         let events: Vec<_> = self.events.names().collect();
         let shape = json!([states, histories, transitions, variables, events]);
-        let digest = Sha256::digest(shape.to_string());
-        u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])
+        short_digest(&shape.to_string())
     }
 }

@@ -24,6 +24,12 @@ pub fn files_under(files: &Files, folder: &str) -> Files {
     inside
 }
 
+/// A number that stands for the text on every machine. Games' saves hold such numbers, so the rule cannot change.
+pub fn short_digest(text: &str) -> u32 {
+    let digest = Sha256::digest(text);
+    u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])
+}
+
 /// A file's bytes, cheap to clone, compare and hash.
 #[derive(Clone, Eq)]
 pub struct Blob {

@@ -11,7 +11,7 @@ pub mod paths;
 mod source;
 mod splice;
 
-pub use blob::{Blob, Files, files_under, find_file};
+pub use blob::{Blob, Files, files_under, find_file, short_digest};
 pub use compare::{Side, difference, merge, merge_preferring};
 pub(crate) use diagnostic::refuse;
 pub use diagnostic::{Diagnostic, Place, Result};

@@ -1,7 +1,5 @@
 //! One of the class's long actions, as a sub-chart with one state that waits for the game's word.
 
-use sha2::{Digest, Sha256};
-
 use super::builder::Builder;
 use super::invoked::Invoked;
 use crate::chart::events::activity_events;
@@ -11,6 +9,7 @@ use crate::engine::events::filter_bit;
 use crate::engine::ids::StateId;
 use crate::engine::machine::{Kind, Role, Source, State, Transition, Trigger};
 use crate::engine::sub_chart::Activity;
+use crate::text::short_digest;
 
 impl Builder<'_, '_> {
     /// The method gets the ticket, and then the parameters.
@@ -74,6 +73,5 @@ impl Builder<'_, '_> {
 /// Far from any other activity's, and the same under every mask. A double holds it exactly.
 fn first_ticket(name: &str) -> f64 {
     const RUNS_APART: f64 = 1_048_576.0;
-    let digest = Sha256::digest(name);
-    f64::from(u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])) * RUNS_APART + 1.0
+    f64::from(short_digest(name)) * RUNS_APART + 1.0
 }
