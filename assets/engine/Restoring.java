@@ -174,7 +174,7 @@ class Restoring {
         int owner = ownerCalled(textOf(id));
         int eventPart = partCalled(owner, PART_EVENT, textOf(eventKey));
         int chartPart = partCalled(owner, PART_SUB_CHART, textOf(chartKey));
-        boolean isComputed = lengthOf(textOf(eventKey)) == 0;
+        boolean isComputed = tables.hasTimers && lengthOf(textOf(eventKey)) == 0;
         int number = bits.isSound ? addressIn(timer.message.name) : 0;
         if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
             if (owner >= 0) {

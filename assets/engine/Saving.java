@@ -57,7 +57,9 @@ class Saving {
         for (int index = 0; index < tables.variableCount; index++) {
             setVariable(index, values.at(index).value);
         }
-        timers.swap(pending);
+        if (tables.hasTimers) {
+            timers.swap(pending);
+        }
         watchFirstTimer();
         mode = restingMode();
     }
@@ -84,7 +86,7 @@ class Saving {
         timer.message.payload.set(takeValue(bits, objects));
         timer.message.name.set(takeValue(bits, objects));
         timer.id.set(takeValue(bits, objects));
-        bits.require(timer.left >= 0 && timer.instance < tables.instanceCount);
+        bits.require(tables.hasTimers && timer.left >= 0 && timer.instance < tables.instanceCount);
         bits.require(timer.message.eventId < tables.eventCount);
         bits.require(!isList(timer.message.name) || isLabel(timer.message.name));
     }

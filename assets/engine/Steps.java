@@ -60,6 +60,12 @@ class Steps {
         return false;
     }
 
+    /** Whether the event is sure to change nothing. Asking spares a processor the jumps that it would guess wrongly. */
+    @Inline
+    protected boolean ignores(int eventId) {
+        return ((heardNow() >> (eventId & 31)) & 1) == 0 && mode == MODE_READY;
+    }
+
     /** During a call from a chart, it only queues the event. */
     @Apart
     protected boolean receive(int eventId, Value sentPayload, Value name) {

@@ -1,13 +1,38 @@
 class Timers {
     private static final int MAX_TIMERS = Limit.TIMERS;
 
+    @ForTimers
+    private boolean isTimerSet;
     /** In the order in which they fire. */
+    @ForTimers
     private Pool<Timer> timers;
     /** A tick counts this down alone, so that it need not fetch the timers from memory. */
+    @ForTimers
     private long untilFirstTimer;
 
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
+    @Inline
     public boolean tick(double seconds) {
+        if (mode != MODE_READY || needsTick()) {
+            return passTime(seconds);
+        }
+        if (isTimerSet) {
+            long passed = microsecondsIn(seconds);
+            if (untilFirstTimer <= passed) {
+                return passTime(seconds);
+            }
+            untilFirstTimer -= passed;
+        }
+        return true;
+    }
+
+    @Inline
+    private static long microsecondsIn(double seconds) {
+        return seconds > 0 ? (long) ((seconds < 1e9 ? seconds : 1e9) * 1e6 + 0.5) : 0;
+    }
+
+    @Apart
+    private boolean passTime(double seconds) {
         for (int activity = 0; activity < tables.activityCount; activity++) {
             reportEnd(activity);
         }
@@ -15,12 +40,12 @@ class Timers {
             return false;
         }
         forgetDestroyed();
-        long left = seconds > 0 ? (long) rounded((seconds < 1e9 ? seconds : 1e9) * 1e6) : 0;
+        long left = microsecondsIn(seconds);
         if (isTraced()) {
             tracer().line(Word.WAIT, left);
         }
         int firedAtOnce = 0;
-        while (!timers.isEmpty() && untilFirstTimer <= left) {
+        while (isTimerSet && untilFirstTimer <= left) {
             firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
             left -= untilFirstTimer;
             grow(untilFirstTimer);
@@ -35,7 +60,7 @@ class Timers {
                 return false;
             }
         }
-        if (!timers.isEmpty()) {
+        if (isTimerSet) {
             untilFirstTimer -= left;
         }
         grow(left);
@@ -131,6 +156,7 @@ class Timers {
     }
 
     private void watchFirstTimer() {
+        isTimerSet = !timers.isEmpty();
         untilFirstTimer = timers.isEmpty() ? 0 : timers.at(0).left;
     }
 }

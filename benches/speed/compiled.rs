@@ -39,6 +39,11 @@ pub fn beside_peers(folder: &Path) {
     shell(folder, CROWD_SCRIPT);
 }
 
+/// `guard/run` says how to name the peers.
+pub fn guard(folder: &Path) {
+    shell(folder, r#"mkdir guard && cd guard && "$PEERS/guard/run""#);
+}
+
 fn time_chart(folder: &Path, chart: &PlainChart) {
     fs::create_dir(folder).unwrap();
     let unnamed = chart.text.replace(r#"name="SquirrelBrain""#, "");

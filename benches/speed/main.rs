@@ -67,6 +67,7 @@ fn main() {
     let parts = [
         ("engine", events::beside_qt as fn(&Path)),
         ("compiled", compiled::beside_peers),
+        ("guard", compiled::guard),
         ("editor", sizes::editor_at_size),
         ("edits", edits::within_a_frame),
         ("crowds", crowds::bred_and_played),

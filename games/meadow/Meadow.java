@@ -5,8 +5,6 @@ import java.nio.file.Path;
 import java.util.List;
 import sheaf.Trace;
 import squirrel_ai.Assembly;
-import squirrel_ai.Mask;
-import squirrel_ai.Parameters;
 import squirrel_ai.State;
 
 /** Runs the exported squirrel until it has fled and eaten. Usage: Meadow [TRACE] */
@@ -27,7 +25,7 @@ public final class Meadow {
 
     private static List<String> play(Writer traceFile) {
         World world = new World();
-        Assembly squirrel = new Assembly(world, new Parameters(), Mask.ALL_ON);
+        Assembly squirrel = new Assembly(world);
         squirrel.connect();
         if (traceFile != null) {
             squirrel.npc.setTrace(new Trace(traceFile));

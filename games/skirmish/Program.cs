@@ -25,10 +25,10 @@ namespace Skirmish {
             Assembly ai = Assemble(world, mask);
             ai.Npc.SetTrace(trace);
             ai.Npc.Start();
-            world.Introduce(ai.Npc);
+            world.Introduce(ai.Tell);
 
             for (int frame = 0; frame < FrameLimit && referee.GoalsLeft.Count > 0; frame++) {
-                world.Step(FrameSeconds, ai.Npc);
+                world.Step(FrameSeconds, ai.Tell);
                 if (!ai.Update(FrameSeconds)) {
                     Console.Error.WriteLine("the NPC has stopped");
                     break;
@@ -46,7 +46,7 @@ namespace Skirmish {
 
         static Assembly Assemble(World world, Mask mask) {
             var ai = new Assembly(world, mask: mask);
-            Answers.Install(ai, world);
+            ai.UseBody(new Body(world));
             ai.Connect();
             return ai;
         }

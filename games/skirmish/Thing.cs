@@ -1,13 +1,13 @@
 using System;
 
 namespace Skirmish {
-    /// <summary>A place on the ground. It never changes, so a chart may keep it.</summary>
-    sealed class Point {
-        public readonly double X, Y;
+    /// <summary>A place on the ground. A chart holds it as a record of x and y.</summary>
+    public struct Point {
+        public readonly float X, Y;
 
         public Point(double x, double y) {
-            X = x;
-            Y = y;
+            X = (float)x;
+            Y = (float)y;
         }
 
         public double DistanceTo(Point other) => Math.Sqrt(Math.Pow(other.X - X, 2) + Math.Pow(other.Y - Y, 2));
@@ -19,7 +19,7 @@ namespace Skirmish {
     }
 
     /// <summary>A soldier or a grenade.</summary>
-    sealed class Thing {
+    public sealed class Thing {
         public Point Position;
         public double Health;
 

@@ -1,6 +1,5 @@
 using System;
-using Sheaf;
-using ShooterAi;
+using static ShooterAi.Assembly;
 
 namespace Skirmish {
     /// <summary>An open field, where an enemy turns up and answers the first burst with a grenade.</summary>
@@ -16,8 +15,8 @@ namespace Skirmish {
         public double Time;
         public bool HasExploded;
 
-        // The modules write these orders, and Step carries them out.
-        public Point Destination;
+        // The body writes these orders, and Step carries them out.
+        public Point? Destination;
         public Thing Target;
 
         double burstEnds, fuseEnds;
@@ -25,11 +24,11 @@ namespace Skirmish {
         public bool IsGrenadeLive => Grenade != null && !HasExploded;
 
         /// <summary>The sensors begin by assuming full health, a full shield and no gun.</summary>
-        public void Introduce(Npc npc) {
-            npc.Send(Event.OnMoved, Value.Of(Soldier.Position));
-            npc.Send(Event.OnGunEquipped);
-            npc.Send(Event.OnHealthChanged, Soldier.Health);
-            npc.Send(Event.OnShieldChanged, 0);
+        public void Introduce(GameEvents tell) {
+            tell.OnMoved(Soldier.Position);
+            tell.OnGunEquipped();
+            tell.OnHealthChanged(Soldier.Health);
+            tell.OnShieldChanged(0);
         }
 
         public void OpenFire(Thing target) {
@@ -37,58 +36,58 @@ namespace Skirmish {
             burstEnds = Time + BurstSeconds;
         }
 
-        /// <summary>Each change is made before its event is sent, since the charts call back during Send.</summary>
-        public void Step(double seconds, Npc npc) {
+        /// <summary>Each change is made before its event is sent, since the charts call back at once.</summary>
+        public void Step(double seconds, GameEvents tell) {
             Time += seconds;
             if (Destination != null) {
-                Run(Speed * seconds, npc);
+                Run(Speed * seconds, tell);
             }
             if (Enemy == null && Time >= EnemyArrives) {
                 Enemy = new Thing { Position = Soldier.Position.Moved(0, 15), Health = 100 };
-                npc.Send(Event.OnCharacterSeen, Value.Of(Enemy));
+                tell.OnCharacterSeen(Enemy);
             }
             if (Target != null && Time >= burstEnds) {
-                FinishBurst(npc);
+                FinishBurst(tell);
             }
             if (Grenade == null && Enemy?.Health < 100) {
                 Grenade = new Thing { Position = Soldier.Position.Moved(1, 1.5) };
                 fuseEnds = Time + FuseSeconds;
-                npc.Send(Event.OnGrenadeLanded, Value.Of(Grenade));
+                tell.OnGrenadeLanded(Grenade);
             }
             if (IsGrenadeLive && Time >= fuseEnds) {
-                Explode(npc);
+                Explode(tell);
             }
         }
 
-        void Run(double stride, Npc npc) {
-            Point here = Soldier.Position, goal = Destination;
+        void Run(double stride, GameEvents tell) {
+            Point here = Soldier.Position, goal = Destination.Value;
             bool arrives = here.DistanceTo(goal) <= stride;
             Soldier.Position = arrives ? goal : here.Moved(here.HeadingTo(goal), stride);
-            npc.Send(Event.OnMoved, Value.Of(Soldier.Position));
+            tell.OnMoved(Soldier.Position);
             // That event may have led to a new run, which has not arrived.
-            if (arrives && Destination == goal) {
+            if (arrives && goal.Equals(Destination)) {
                 Destination = null;
-                npc.Send(Event.OnRunArrived);
+                tell.OnRunArrived();
             }
         }
 
-        void FinishBurst(Npc npc) {
+        void FinishBurst(GameEvents tell) {
             Thing victim = Target;
             Target = null;
             victim.Health = Math.Max(0, victim.Health - BurstDamage);
-            npc.Send(Event.OnBurstFinished);
+            tell.OnBurstFinished();
             if (victim.Health <= 0) {
-                npc.Send(Event.OnCharacterDied, Value.Of(victim));
+                tell.OnCharacterDied(victim);
             }
         }
 
-        void Explode(Npc npc) {
+        void Explode(GameEvents tell) {
             HasExploded = true;
             if (Soldier.DistanceTo(Grenade) <= BlastRadius) {
                 Soldier.Health = 0;
-                npc.Send(Event.OnHealthChanged, Soldier.Health);
+                tell.OnHealthChanged(Soldier.Health);
             }
-            npc.Send(Event.OnGrenadeExploded, Value.Of(Grenade));
+            tell.OnGrenadeExploded(Grenade);
         }
     }
 }

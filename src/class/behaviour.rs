@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use tree_sitter::Node;
 
 use super::literals::string_value;
+use super::npc_sends::{SpelledSend, Way, constant_in, names_an_export, way_of};
 use super::syntax::{File, Invocation, Part, children, simple_type, walk};
 use super::{Call, Class, Field, Initial, Method, Send};
 use crate::chart::{HiddenKind, HiddenSend};
@@ -28,6 +29,7 @@ pub fn read_behaviour(class: &mut Class, files: &[File], parts: &[&Part]) {
     let fields = class.fields.clone();
     let mut reader = Reader {
         fields: fields.iter().map(|field| (field.name.as_str(), field)).collect(),
+        knows_export: class.sources.iter().any(|source| names_an_export(&source.text)),
         class,
         locals: HashMap::new(),
         callers: HashMap::new(),
@@ -58,6 +60,7 @@ fn enclosing_method<'a>(methods: &[&'a (Method, Node)], node: Node) -> &'a str {
 struct Reader<'a> {
     class: &'a mut Class,
     fields: HashMap<&'a str, &'a Field>,
+    knows_export: bool,
     /// The type of the latest local variable of each name.
     locals: HashMap<String, String>,
     /// For each of the class's methods, those that call it.
@@ -108,6 +111,8 @@ impl Reader<'_> {
         let receiver = invocation.receiver.map_or("this", |receiver| file.text(receiver));
         if is_create_event(name) {
             self.read_send(file, node, &invocation.arguments, method);
+        } else if let Some(way) = self.way_through_npc(receiver, name) {
+            self.read_npc_send(file, node, way, &invocation.arguments, method);
         } else if COMPARISONS.contains(&name) {
             self.note_possible_event_names(file, invocation.arguments.iter().copied());
             self.note_possible_event_names(file, invocation.receiver);
@@ -116,6 +121,29 @@ impl Reader<'_> {
         } else if !EVERY_OBJECTS_METHODS.contains(&name) {
             self.note_call(receiver, name, file.place(invocation.name));
         }
+    }
+
+    fn way_through_npc<'b>(&self, receiver: &str, method: &'b str) -> Option<Way<'b>> {
+        if !self.knows_export {
+            return None;
+        }
+        let declared = self.type_of(receiver);
+        let mut types = Vec::from_iter(declared.iter().map(|(name, _)| name.as_str()));
+        if receiver == "this" {
+            types.extend(self.class.supertypes.iter().map(String::as_str));
+        }
+        way_of(receiver, &types, method)
+    }
+
+    fn read_npc_send(&mut self, file: File, call: Node, way: Way, arguments: &[Node], method: &str) {
+        let (identifier, is_typed) = match way {
+            Way::Typed(identifier) => (Some(identifier), true),
+            Way::Send => (arguments.first().and_then(|&first| constant_in(file.text(first))), false),
+        };
+        let Some(identifier) = identifier else { return self.read_send(file, call, arguments, method) };
+        let methods = BTreeSet::from([method.to_owned()]);
+        let send = SpelledSend { identifier: identifier.to_owned(), call: file.place(call), is_typed, methods };
+        self.class.spelled_sends.push(send);
     }
 
     fn note_call(&mut self, receiver: &str, method: &str, place: Place) {
@@ -162,7 +190,8 @@ impl Reader<'_> {
                 && !name.is_empty()
             {
                 self.senders.push((method.to_owned(), name.clone()));
-                self.class.sends.push(Send { name, place: file.place(node), payload_type: payload_type.clone() });
+                let payload_type = payload_type.clone();
+                self.class.sends.push(Send { name, place: file.place(node), payload_type, is_spelled: false });
             } else {
                 is_computed = true;
             }
@@ -206,18 +235,31 @@ impl Reader<'_> {
                 }
             }
         }
-        let mut sends: HashMap<&str, BTreeSet<String>> = HashMap::new();
-        let mut pending: Vec<_> = self.senders.iter().map(|(method, event)| (method, event)).collect();
-        while let Some((method, event)) = pending.pop() {
-            let is_new = sends.entry(method).or_default().insert(event.clone());
-            if is_new && let Some(callers) = self.callers.get(method) {
-                pending.extend(callers.iter().map(|caller| (caller, event)));
+        let mut sends: HashMap<String, BTreeSet<String>> = HashMap::new();
+        for (sender, event) in self.senders {
+            for method in with_callers([sender], &self.callers) {
+                sends.entry(method).or_default().insert(event.clone());
             }
         }
         for method in &mut self.class.methods {
-            method.sends = sends.remove(method.name.as_str()).unwrap_or_default();
+            method.sends = sends.remove(&method.name).unwrap_or_default();
+        }
+        for send in &mut self.class.spelled_sends {
+            send.methods = with_callers(std::mem::take(&mut send.methods), &self.callers);
         }
     }
+}
+
+/// The methods, and all that lead to them.
+fn with_callers(methods: impl IntoIterator<Item = String>, callers: &HashMap<String, Vec<String>>) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    let mut pending = Vec::from_iter(methods);
+    while let Some(method) = pending.pop() {
+        if found.insert(method.clone()) {
+            pending.extend(callers.get(&method).into_iter().flatten().cloned());
+        }
+    }
+    found
 }
 
 fn is_create_event(name: &str) -> bool {

@@ -8,6 +8,7 @@ mod doc_comments;
 mod generics;
 mod languages;
 mod literals;
+mod npc_sends;
 mod read;
 mod seam;
 mod signature;
@@ -62,6 +63,8 @@ pub struct Class {
     pub type_words: Vec<Place>,
     /// Strings that might be event names, in uses that a rename cannot judge.
     possible_event_names: Vec<(String, Place)>,
+    /// Until they are resolved.
+    spelled_sends: Vec<npc_sends::SpelledSend>,
 }
 
 /// A type and the files that declare it.
@@ -132,13 +135,15 @@ pub struct Method {
     pub place: Place,
 }
 
-/// The name in a call of `createEvent`.
+/// The name in a call of `createEvent`, or in a send through the NPC.
 #[derive(Debug)]
 pub struct Send {
     pub name: String,
     /// The whole string, quotes included, or the constant that stands for it.
     pub place: Place,
     pub payload_type: Option<String>,
+    /// It is given as generated code spells it, and the place is the whole call.
+    is_spelled: bool,
 }
 
 /// A method called on an object whose type is known.
@@ -205,6 +210,9 @@ impl Class {
 
     /// Why renaming the event might change what the class does, if it might.
     pub fn rename_hazard(&self, old: &str, new: &str) -> Option<Diagnostic> {
+        if let Some(send) = self.sends.iter().find(|send| send.name == old && send.is_spelled) {
+            return Some(send.place.clone().error("this code sends it by the name that the export gives it"));
+        }
         if let Some(send) = self.sends.iter().find(|send| send.name == old && !send.place.source.can_take(new)) {
             let reason = "this file is not UTF-8, so only a name in ASCII can be written into it";
             return Some(send.place.clone().error(reason));

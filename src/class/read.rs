@@ -49,6 +49,7 @@ pub fn read(files: &[(&str, &Blob)]) -> Result<Class> {
         encoding_errors: sources.iter().filter_map(|source| source.require_intact().err()).collect(),
         type_words: Vec::new(),
         possible_event_names: Vec::new(),
+        spelled_sends: Vec::new(),
     };
     read_constructors(&mut class.fields, &parts);
     read_behaviour(&mut class, &files, &parts);

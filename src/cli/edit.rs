@@ -7,8 +7,8 @@ use super::output::tell;
 use super::problems;
 use crate::check::ProblemCode;
 use crate::editor::{Command, Editor, InstanceEdit, ModuleRef};
-use crate::module::{Choice, GameChoices, Interface, Module};
-use crate::text::{Result, names};
+use crate::module::{Choice, GameChoices, Interface, MethodSignature, Module};
+use crate::text::{Result, names, paths};
 use crate::workspace::Workspace;
 
 const ONE_FLAG: &str = "the grammar requires one of the flags above";
@@ -137,8 +137,17 @@ fn import_names(interface: &Interface) -> Vec<String> {
 fn class_in_file(module: &Module, file: &str) -> Result<usize> {
     let classes = &module.definition.classes;
     let first_files: Vec<_> = classes.iter().map(|class| class.files.first().map_or("", String::as_str)).collect();
-    let found = first_files.iter().position(|other| *other == file);
+    let found = first_files
+        .iter()
+        .position(|other| *other == file || paths::is_linked(other) && paths::file_name(other) == file);
     found.ok_or_else(|| names::unknown("The module", "class file", file, first_files))
+}
+
+fn signature_choice(text: String) -> Result<Choice> {
+    if names::is_identifier(text.trim()) {
+        return Ok(Choice::Signature { method: text.trim().to_owned(), text: String::new() });
+    }
+    Ok(Choice::Signature { method: MethodSignature::parse(&text)?.name.to_owned(), text })
 }
 
 fn module_command(workspace: &Workspace, target: ModuleRef, change: ModuleChange) -> Result<Command> {
@@ -146,6 +155,7 @@ fn module_command(workspace: &Workspace, target: ModuleRef, change: ModuleChange
     let choice = match change {
         ModuleChange { rename: Some(name), .. } => return Ok(Command::RenameModule { module, name }),
         ModuleChange { add_class: Some(path), .. } => return Command::add_class(target, &path),
+        ModuleChange { link_class: Some(file), .. } => return Ok(Command::LinkClass { target, file }),
         ModuleChange { layer: Some(layer), .. } => Choice::Layer(layer),
         ModuleChange { game: game @ Some(_), .. } => Choice::Game { class: None, game },
         ModuleChange { tags: Some(tags), .. } => Choice::Tags(tags),
@@ -157,6 +167,10 @@ fn module_command(workspace: &Workspace, target: ModuleRef, change: ModuleChange
         }
         ModuleChange { default: Some((parameter, value)), .. } => Choice::Default { parameter, value: Some(value) },
         ModuleChange { payload: Some((event, type_name)), .. } => Choice::Payload { event, type_name },
+        ModuleChange { signature: Some(text), .. } => signature_choice(text)?,
+        ModuleChange { answers: Some((method, events)), .. } => {
+            Choice::Answers { method, events: events.split(',').map(str::to_owned).collect() }
+        }
         ModuleChange { call: Some((key, is_to_module)), .. } => {
             let class = class_with(&stored, "call", &key, call_keys)?;
             Choice::Call { class, key, is_to_module }

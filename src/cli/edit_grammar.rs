@@ -127,7 +127,8 @@ pub enum Edit {
         /// How the names of its imports begin, separated by commas
         #[arg(long, value_name = "STARTS", value_delimiter = ',')]
         imports: Option<Vec<String>>,
-        /// How its code spells the types of payloads, separated by commas: Entity=UnityEngine.GameObject
+        /// How its code spells the types of payloads, separated by commas: Entity=UnityEngine.GameObject, or
+        /// for a vector of your own Position=Point(float X Y)
         #[arg(long, value_name = "PAIRS", value_delimiter = ',')]
         types: Option<Vec<String>>,
     },
@@ -220,6 +221,12 @@ pub struct ModuleChange {
     /// The type of what an event carries, as in `hit=int`
     #[arg(long, value_name = "EVENT=TYPE", value_parser = pair)]
     pub payload: Option<(String, String)>,
+    /// The types of a call to the game, as in `runTo(place: Position)`. The name alone leaves them to be guessed
+    #[arg(long)]
+    pub signature: Option<String>,
+    /// The events that end a call, as in `runTo=arrived,blocked`, or `nothing`. With none they are guessed
+    #[arg(long, value_name = "METHOD=EVENTS", value_parser = pair)]
+    pub answers: Option<(String, String)>,
     /// Whether a call goes to another module
     #[arg(long, value_name = "TYPE.METHOD=BOOL", value_parser = switch)]
     pub call: Option<(String, bool)>,
@@ -232,6 +239,9 @@ pub struct ModuleChange {
     /// A class for another language or game
     #[arg(long, value_name = "FILE")]
     pub add_class: Option<PathBuf>,
+    /// A class that stays in the game's own folder. It takes the place of one whose file has that name
+    #[arg(long, value_name = "FILE")]
+    pub link_class: Option<PathBuf>,
     /// The module as it was goes to the trash
     #[arg(long, value_name = "FILE")]
     pub remove_class: Option<String>,

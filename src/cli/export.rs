@@ -22,7 +22,7 @@ pub struct Export {
     /// The folder to write to
     #[arg(long, value_name = "DIR", required_unless_present = "check")]
     out: Option<PathBuf>,
-    /// mammoth, scxml, csharp, cpp, java, promela, or the folder of your own profile
+    /// mammoth, scxml, csharp, cpp, java, unity-package, promela, or the folder of your own profile
     /// [default: the game's, or else mammoth]
     #[arg(long)]
     profile: Option<PathBuf>,
@@ -54,6 +54,7 @@ fn watch(editor: &mut Editor, export: &Export) -> Result<Status> {
     if profile.is_dir() {
         watcher.also_watch(&profile)?;
     }
+    watcher.follow_links(workspace);
     export.once(workspace, export.force)?;
     tell("Watching for changes. Ctrl+C ends it.");
     for () in &woken {
@@ -61,6 +62,7 @@ fn watch(editor: &mut Editor, export: &Export) -> Result<Status> {
         if let Err(error) = export_again(editor, export, touched.is_everything) {
             tell_error(&error);
         }
+        watcher.follow_links(editor.workspace());
     }
     Ok(Status::Fine)
 }

@@ -11,7 +11,7 @@ use crate::editor::{Command, Editor};
 use crate::module::{Choice, DEFAULT_GAME, Direction, Draft, EventSource, Game, Layer};
 use crate::text::{Result, refuse};
 use crate::workspace::batch::{self, Candidate};
-use crate::workspace::{gather, role};
+use crate::workspace::{Workspace, gather, role};
 
 #[derive(Args)]
 pub struct Import {
@@ -20,6 +20,9 @@ pub struct Import {
     /// A class, another part of it, its superclass, a helper that it uses, or a class in another language
     #[arg(long = "class", value_name = "FILE")]
     pub classes: Vec<PathBuf>,
+    /// Leave the classes in the game's own folder, where Sheaf watches them, and copy none
+    #[arg(long)]
+    pub link: bool,
     /// [default: the file's name]
     #[arg(long)]
     pub name: Option<String>,
@@ -50,6 +53,9 @@ pub fn run(editor: &mut Editor, import: &Import) -> Result<Status> {
     if (is_role || import.path.is_dir()) && has_module_flags {
         refuse!("--class, --game-event and --private are for one module, not for a folder or a role.");
     }
+    if is_role && import.link {
+        refuse!("--link is for modules, not for a role.");
+    }
     if !is_role && !import.source_folders.is_empty() {
         refuse!("--sources is for a role file.");
     }
@@ -64,7 +70,10 @@ pub fn run(editor: &mut Editor, import: &Import) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn choose_from_flags(draft: &mut Draft, import: &Import) -> Result<()> {
+fn choose_from_flags(workspace: &Workspace, draft: &mut Draft, import: &Import) -> Result<()> {
+    if import.link {
+        workspace.link_classes(draft)?;
+    }
     if let Some(layer) = import.layer {
         draft.choose(&Choice::Layer(layer))?;
     }
@@ -87,7 +96,7 @@ fn module(editor: &mut Editor, import: &Import) -> Result<()> {
     let mut files = vec![import.path.clone()];
     files.extend_from_slice(&import.classes);
     let mut draft = gather::draft(&files)?;
-    choose_from_flags(&mut draft, import)?;
+    choose_from_flags(editor.workspace(), &mut draft, import)?;
     if let Some(name) = &import.name {
         draft.rename(name)?;
     }
@@ -115,7 +124,7 @@ fn folder(editor: &mut Editor, import: &Import) -> Result<Status> {
     for Candidate { draft, reason_to_leave_out, .. } in candidates {
         match draft {
             Ok(mut draft) => {
-                choose_from_flags(&mut draft, import)?;
+                choose_from_flags(editor.workspace(), &mut draft, import)?;
                 if let Some(reason) = reason_to_leave_out {
                     rows.push(row(&draft, &format!("left out: {reason}")));
                 } else {
@@ -152,7 +161,7 @@ fn row(draft: &Draft, note: &str) -> Vec<String> {
         interface.game.clone().unwrap_or_else(|| "any".to_owned()),
         interface.events.len().to_string(),
         interface.parameters().count().to_string(),
-        draft.module.files.keys().cloned().collect::<Vec<_>>().join(", "),
+        draft.module.files.keys().chain(draft.module.linked.keys()).cloned().collect::<Vec<_>>().join(", "),
         note.to_owned(),
     ]
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::code_type::{CodeType, vector_in_class};
 use super::interfaces::{Interfaces, Method, class_in};
 use super::overloads::{Overload, Sort, overloads, sort_of};
 use super::targets::Target;
@@ -18,6 +19,8 @@ use crate::text::{Diagnostic, Result, count, names};
 pub struct Exported {
     pub name: String,
     pub file: String,
+    /// The file is the game's own, and is not in the export.
+    pub is_linked: bool,
     /// The names of the copies that its sources use, by the names of the types that were copied.
     pub type_names: BTreeMap<String, String>,
 }
@@ -29,6 +32,7 @@ pub struct Adapted {
     package: String,
     full_name: String,
     file: String,
+    is_linked: bool,
     pub adapter: String,
     imports: BTreeSet<String>,
     directives: Vec<Directive>,
@@ -51,8 +55,8 @@ pub struct Adapted {
 /// A field, or one overload of a method.
 #[derive(Serialize)]
 struct Answerer {
-    arguments: Vec<ClassType>,
-    returns: ClassType,
+    arguments: Vec<CodeType>,
+    returns: CodeType,
     is_static: bool,
     is_variadic: bool,
     throws: bool,
@@ -69,17 +73,9 @@ struct Answerer {
 }
 
 #[derive(Serialize)]
-struct ClassType {
-    name: String,
-    simple_name: String,
-    kind: Sort,
-    enumerators: Vec<String>,
-}
-
-#[derive(Serialize)]
 pub struct ParameterField {
     #[serde(flatten)]
-    declared: ClassType,
+    declared: CodeType,
     #[serde(flatten)]
     access: FieldAccess,
     /// The engine's inspector shows it, and wins where it is set there.
@@ -173,6 +169,7 @@ impl Adapter<'_> {
             package: package.clone(),
             full_name: class.qualify(package, &self.exported.name),
             file: self.exported.file.clone(),
+            is_linked: self.exported.is_linked,
             adapter: adapter.to_owned(),
             imports: imports.filter(is_namespace).collect(),
             directives: class.directives.clone(),
@@ -198,14 +195,15 @@ impl Adapter<'_> {
         hidden.filter(|field| needed.contains(&field.name)).map(|it| (it.name.clone(), FieldAccess::of(it))).collect()
     }
 
-    fn type_of(&self, written: &str) -> ClassType {
+    fn type_of(&self, written: &str) -> CodeType {
         let is_plain = !written.is_empty() && !written.ends_with(['*', ']']);
         let enumerators = if is_plain { self.class.types.enumerators.get(simple_type(written)) } else { None };
-        ClassType {
+        CodeType {
             name: self.name_outside(written),
             simple_name: simple_type(written).to_owned(),
             kind: sort_of(written, self.class.language),
             enumerators: enumerators.cloned().unwrap_or_default(),
+            vector: vector_in_class(written, &self.program.game),
         }
     }
 
@@ -340,7 +338,7 @@ impl Adapter<'_> {
     }
 
     /// In C++, a constructor that was not imported may give it one.
-    fn initial_value(&self, field: &Field, declared: &ClassType) -> Option<Value> {
+    fn initial_value(&self, field: &Field, declared: &CodeType) -> Option<Value> {
         let text = match &field.initial {
             Initial::Literal(text) => text.as_str(),
             Initial::Absent if self.class.language != Language::Cpp => "",

@@ -32,6 +32,18 @@ pub struct Method {
     /// The chart asks no more of its answer than whether it is true.
     #[serde(skip)]
     pub is_only_tested: bool,
+    /// What the game must do once it has been called.
+    pub comment: String,
+    /// Its number among the calls that wait for an answer.
+    #[serde(skip)]
+    pub wait: Option<usize>,
+}
+
+impl Method {
+    fn new(name: String, identifier: String, arguments: usize, returns: Type) -> Self {
+        let comment = String::new();
+        Self { name, identifier, arguments, returns, is_field: false, is_only_tested: false, comment, wait: None }
+    }
 }
 
 /// What the generated interface declares of it.
@@ -142,14 +154,7 @@ impl Interfaces {
         }
         let mut methods = Vec::new();
         for (name, identifier) in self.members.clone() {
-            methods.push(Method {
-                name,
-                identifier,
-                arguments: 1,
-                returns: Type::Value,
-                is_field: false,
-                is_only_tested: false,
-            });
+            methods.push(Method::new(name, identifier, 1, Type::Value));
         }
         if !methods.is_empty() {
             self.interface("Members", "The members that charts read of the game's objects.", &methods, true);
@@ -210,14 +215,8 @@ fn methods(machine: &Machine, instance: InstanceId, linked: &Linked, class: Opti
     let mut methods = Vec::new();
     for (Usage { name, is_field, arguments }, (returns, is_read)) in uses {
         let identifier = names.name(case, &[name]);
-        methods.push(Method {
-            name: name.to_owned(),
-            identifier,
-            arguments,
-            returns,
-            is_field,
-            is_only_tested: !is_read,
-        });
+        let plain = Method::new(name.to_owned(), identifier, arguments, returns);
+        methods.push(Method { is_field, is_only_tested: !is_read, ..plain });
     }
     methods
 }

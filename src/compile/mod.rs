@@ -4,8 +4,10 @@
 //! is read into the same tree. `context` gathers all this for the templates.
 
 mod adapters;
+mod code_type;
 mod compilation;
 mod context;
+mod contract;
 mod crowd;
 mod interfaces;
 mod lower;

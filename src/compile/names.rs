@@ -57,8 +57,7 @@ impl Namer {
         }
         let mut name = wanted.clone();
         loop {
-            let is_reserved = RESERVED.split_whitespace().any(|word| word == name);
-            if !is_reserved && self.taken.insert(name.to_lowercase()) {
+            if !is_reserved(&name) && self.taken.insert(name.to_lowercase()) {
                 return name;
             }
             let number = self.last_numbers.entry(wanted.clone()).or_insert(1);
@@ -66,6 +65,10 @@ impl Namer {
             name = format!("{wanted}_{number}");
         }
     }
+}
+
+pub(super) fn is_reserved(name: &str) -> bool {
+    RESERVED.split_whitespace().any(|word| word == name)
 }
 
 /// Accents are dropped, and letters of other scripts are spelled by their numbers.

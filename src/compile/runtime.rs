@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Node, Parser};
 
-use super::tree::{Access, Block, Class, Expr, Field, Function, FunctionName, Local, Operator, Statement, Type};
+use super::tree::{
+    Access, Block, Class, Expr, Field, Function, FunctionName, Inlining, Local, Operator, Statement, Type,
+};
 use crate::engine::{MAX_LAPS, MAX_ROUNDS, MAX_TIMERS, Time};
 use crate::expr::{MAX_NESTING, MAX_TEXT_BYTES, MAX_VALUES};
 use crate::simulate::TraceWord;
@@ -81,6 +83,16 @@ impl Reader {
         words.into_iter().find(|(word, _)| self.has(declaration, word)).map_or(Access::Open, |(_, access)| access)
     }
 
+    fn inlining(&self, declaration: Node) -> Inlining {
+        if self.has(declaration, "@Apart") {
+            Inlining::Never
+        } else if self.has(declaration, "@Inline") {
+            Inlining::Always
+        } else {
+            Inlining::Free
+        }
+    }
+
     fn read_members(&self, declaration: Node, class: &mut Class) {
         let mut about = "";
         for member in children(part(declaration, "body")) {
@@ -110,6 +122,7 @@ impl Reader {
             about,
             access: self.access(declaration),
             kind: self.type_of(declaration),
+            is_for_timers: self.has(declaration, "@ForTimers"),
             value: declarator.child_by_field_name("value").map(|value| self.expression(value)),
         }
     }
@@ -123,7 +136,7 @@ impl Reader {
             is_static: self.has(declaration, "static"),
             only_reads: self.has(declaration, "@Reads"),
             lends: self.has(declaration, "@Lends"),
-            stays_apart: self.has(declaration, "@Apart"),
+            inlining: self.inlining(declaration),
             parameters: parameters.into_iter().map(|parameter| self.local(parameter, parameter)).collect(),
             returns: self.type_of(declaration),
             body: self.block(part(declaration, "body")),

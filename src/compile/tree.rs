@@ -169,11 +169,20 @@ pub struct Function {
     pub only_reads: bool,
     /// What it returns outlives the call, and need not be copied.
     pub lends: bool,
-    /// It is long, and would slow the short way through its caller if it were inlined there.
-    pub stays_apart: bool,
+    pub inlining: Inlining,
     pub parameters: Vec<Local>,
     pub returns: Type,
     pub body: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Inlining {
+    /// The language's compiler decides.
+    Free,
+    /// It is long, and would slow the short way through its caller.
+    Never,
+    /// Its short way costs less than a call.
+    Always,
 }
 
 #[derive(Clone, Debug)]
@@ -188,6 +197,8 @@ pub struct Field {
     pub about: &'static str,
     pub access: Access,
     pub kind: Type,
+    /// A project with no timers can do without it.
+    pub is_for_timers: bool,
     /// Without one it starts as zero, false, null or empty.
     pub value: Option<Expr>,
 }

@@ -31,7 +31,7 @@ pub fn edited_module(module: &Module, way: &[usize], edit: &Edit) -> Result<(Mod
     let edited = edit.made_in(&module.files, path, way)?;
     let mut files = module.files.clone();
     files.extend(edited.clone());
-    let after = Module::new(module.definition.clone(), files, Vec::new());
+    let after = module.with_files(files);
     require_no_new_mistake(module, &after)?;
     if after.chart.as_ref().and_then(|chart| chart.at(way)).is_none() {
         refuse!("This would leave a sub-chart that cannot run, so it was not done.");

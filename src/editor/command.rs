@@ -1,6 +1,6 @@
 //! Every edit there is. The window and the command line both speak in these.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::command_parts::{Contested, Grouping, InstanceEdit, MaskEdit, Revision};
 use super::module_ref::{ChartRef, ModuleRef};
@@ -35,6 +35,11 @@ pub enum Command {
     AddClass {
         target: ModuleRef,
         files: Vec<(String, Blob)>,
+    },
+    /// Links to a class in the game's own folder. It takes the place of one whose file has that name.
+    LinkClass {
+        target: ModuleRef,
+        file: PathBuf,
     },
     /// Adds a class to fill in, modelled on the one that the module has.
     WriteClass {

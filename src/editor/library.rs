@@ -7,12 +7,11 @@ use super::members::{self, Edited, Revise};
 use super::module_ref::ModuleRef;
 use super::outcome::Outcome;
 use super::project_files::{instance_folder, save_project};
-use crate::class::Language;
 use crate::module::{Choice, DEFINITION_FILE, Definition, Draft, Instance, Settings};
 use crate::text::names::TakenNames;
 use crate::text::{Blob, Files, Result, count, find_file, merge, names, paths, refuse};
 use crate::workspace::trash::{self, Deleted};
-use crate::workspace::{Changes, Unit, format, gather};
+use crate::workspace::{Changes, Unit, format};
 
 pub fn import(changes: &mut Changes, drafts: &[Draft]) -> Result<Outcome> {
     let mut added: Vec<String> = Vec::new();
@@ -41,7 +40,7 @@ pub fn stored_form(draft: &Draft) -> Result<Files> {
     Ok(files)
 }
 
-fn require_portable(files: &Files) -> Result<()> {
+pub(super) fn require_portable(files: &Files) -> Result<()> {
     let mut seen = HashSet::new();
     for path in files.keys() {
         for part in path.split('/') {
@@ -113,7 +112,7 @@ pub fn delete(changes: &mut Changes, module: &str) -> Result<Outcome> {
     Ok(Outcome::new(format!("delete the module {module}")))
 }
 
-fn redefine(changes: &mut Changes, target: &ModuleRef, definition: &Definition) {
+pub(super) fn redefine(changes: &mut Changes, target: &ModuleRef, definition: &Definition) {
     changes.put_ron(paths::join(&target.folder(), DEFINITION_FILE), definition);
 }
 
@@ -121,81 +120,6 @@ pub fn choose(changes: &mut Changes, target: &ModuleRef, choice: &Choice) -> Res
     let (name, module) = target.resolve(changes.workspace)?;
     redefine(changes, target, &choice.applied_to(&module)?);
     Ok(Outcome::new(format!("change the interface of {name}")))
-}
-
-pub fn add_class(changes: &mut Changes, target: &ModuleRef, class: &[(String, Blob)]) -> Result<Outcome> {
-    let (name, module) = target.resolve(changes.workspace)?;
-    let mut definition = module.definition.clone();
-    let mut files = module.files.clone();
-    // With several classes, each has a game of its own.
-    if let [only] = definition.classes.as_mut_slice() {
-        only.game = only.game.take().or(definition.game.take());
-    }
-    gather::add_class(&mut definition, &mut files, class);
-    require_portable(&files)?;
-    changes.put_folder(&target.folder(), &files);
-    redefine(changes, target, &definition);
-    Ok(Outcome::new(format!("add a class to {name}")))
-}
-
-pub fn write_class(changes: &mut Changes, target: &ModuleRef, language: Language) -> Result<Outcome> {
-    let (name, module) = target.resolve(changes.workspace)?;
-    if !module.members.is_empty() {
-        refuse!("A group has no class of its own. Give one to its members.");
-    }
-    if module.classes.iter().flatten().any(|class| class.language == language) {
-        refuse!("{name} has a {} class already.", language.label());
-    }
-    let class_name = names::class_name(module.definition.chart.as_deref().map_or(&name, paths::stem));
-    let file = format!("{class_name}.{}", language.extensions()[0]);
-    add_class(changes, target, &[(file, Blob::new(module.twin_class(&class_name, language)))])
-}
-
-pub fn add_script(changes: &mut Changes, target: &ModuleRef, script: Option<&Blob>) -> Result<Outcome> {
-    let (name, module) = target.resolve(changes.workspace)?;
-    if let Some(existing) = module.script() {
-        refuse!("{name} has a Lua class already. Edit `{}`.", existing.path);
-    }
-    if !module.members.is_empty() {
-        refuse!("A group has no class of its own. Give one to its members.");
-    }
-    let stem = match &module.definition.chart {
-        Some(chart) => paths::stem(chart),
-        None => &name,
-    };
-    let script = script.cloned().unwrap_or_else(|| Blob::new(module.blank_script()));
-    changes.put(paths::join(&target.folder(), &format!("{stem}.lua")), Some(script));
-    Ok(Outcome::new(format!("add a Lua class to {name}")))
-}
-
-pub fn remove_class(changes: &mut Changes, target: &ModuleRef, class: usize) -> Result<Outcome> {
-    let (name, module) = target.resolve(changes.workspace)?;
-    let mut definition = module.definition.clone();
-    if class >= definition.classes.len() {
-        refuse!("{name} has no such class.");
-    }
-    trash::put(changes, &module.files, as_deleted(changes, target, &name)?);
-    for path in definition.classes.remove(class).files {
-        if module.files.contains_key(&path) && definition.classes.iter().all(|other| !other.files.contains(&path)) {
-            changes.put(paths::join(&target.folder(), &path), None);
-        }
-    }
-    if let [only] = definition.classes.as_mut_slice() {
-        definition.game = only.game.take().or(definition.game);
-    }
-    redefine(changes, target, &definition);
-    Ok(Outcome::new(format!("remove a class from {name}")))
-}
-
-fn as_deleted(changes: &Changes, target: &ModuleRef, name: &str) -> Result<Deleted> {
-    let project = match target {
-        ModuleRef::Instance { project, .. } if !target.is_member() => project,
-        _ => return Ok(Deleted::Module(name.to_owned())),
-    };
-    let found = changes.workspace.project(project)?;
-    let position = found.position(name)?;
-    let settings = Box::new(found.instances[position].settings.clone());
-    Ok(Deleted::Instance { project: project.clone(), position, settings })
 }
 
 pub fn save_file(changes: &mut Changes, target: &ModuleRef, path: &str, base: &Blob, edited: &Blob) -> Result<Outcome> {

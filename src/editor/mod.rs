@@ -4,6 +4,7 @@ mod apply;
 mod arrangements;
 mod causes;
 mod charts;
+mod classes;
 mod command;
 mod command_parts;
 mod documents;

@@ -7,7 +7,8 @@ use super::command_parts::InstanceEdit;
 use super::module_ref::ChartRef;
 use super::outcome::Outcome;
 use super::{
-    arrangements, charts, documents, groups, instance_edits, instances, library, masks, projects, restore, updates,
+    arrangements, charts, classes, documents, groups, instance_edits, instances, library, masks, projects, restore,
+    updates,
 };
 use crate::module::GameChoices;
 use crate::text::Result;
@@ -30,6 +31,7 @@ pub fn units_to_refresh(command: &Command, workspace: &Workspace) -> Vec<Unit> {
         Command::DeleteModule(module) => vec![Unit::Module(module.clone())],
         Command::Choose { target, .. }
         | Command::AddClass { target, .. }
+        | Command::LinkClass { target, .. }
         | Command::RemoveClass { target, .. }
         | Command::SaveFile { target, .. }
         | Command::AddScript { target, .. }
@@ -69,8 +71,9 @@ pub fn plan(command: &Command, changes: &mut Changes) -> Result<Outcome> {
         Command::RenameModule { module, name } => library::rename(changes, module, name),
         Command::DeleteModule(module) => library::delete(changes, module),
         Command::Choose { target, choice } => library::choose(changes, target, choice),
-        Command::AddClass { target, files } => library::add_class(changes, target, files),
-        Command::RemoveClass { target, class } => library::remove_class(changes, target, *class),
+        Command::LinkClass { target, file } => classes::link(changes, target, file),
+        Command::AddClass { target, files } => classes::add_class(changes, target, files),
+        Command::RemoveClass { target, class } => classes::remove_class(changes, target, *class),
         Command::SaveFile { target, path, base, edited } => library::save_file(changes, target, path, base, edited),
         Command::NewProject { name, game } => projects::create(changes, name, game),
         Command::RenameProject { project, name } => projects::rename(changes, project, name),
@@ -120,8 +123,8 @@ pub fn plan(command: &Command, changes: &mut Changes) -> Result<Outcome> {
             documents::copy_recipe(changes, project, old, name, *keeps_old)
         }
         Command::Adopt { parent, name, member } => projects::adopt(changes, parent, name, member),
-        Command::WriteClass { target, language } => library::write_class(changes, target, *language),
-        Command::AddScript { target, script } => library::add_script(changes, target, script.as_ref()),
+        Command::WriteClass { target, language } => classes::write_class(changes, target, *language),
+        Command::AddScript { target, script } => classes::add_script(changes, target, script.as_ref()),
         Command::DeleteDocument { kind, project, name } => documents::delete(changes, *kind, project, name),
         Command::Mask { project, mask, edit } => masks::edit(changes, project, mask, edit),
         Command::Restore(number) => restore::restore(changes, *number),

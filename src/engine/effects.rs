@@ -25,6 +25,30 @@ impl Code {
     }
 }
 
+impl Statement {
+    /// Adds its own expressions, and not those of the statements inside it.
+    pub fn add_code_to<'a>(&'a self, found: &mut Vec<&'a Code>) {
+        match &self.action {
+            Action::Send { to, event, payload, label } => {
+                found.extend(label.as_ref().map(|label| &label.details));
+                if let Some(name) = event.code() {
+                    found.push(name);
+                }
+                found.push(payload);
+                if let Destination::Timer { delay, id } = to {
+                    found.extend([delay, id]);
+                }
+            }
+            Action::Cancel { id } => found.push(id),
+            Action::Assign { value, .. } | Action::Log { value, .. } => found.push(value),
+            Action::ForEach(each) => found.push(&each.list),
+            Action::Try(..) | Action::Abandon | Action::Start(_) | Action::Stop { .. } => {}
+            Action::Evaluate(code) => found.push(code),
+            Action::If(branches) => found.extend(branches.iter().map(|(condition, _)| condition)),
+        }
+    }
+}
+
 impl EventName {
     /// The events that it may name.
     pub fn candidates(&self) -> &[EventId] {
@@ -152,7 +176,12 @@ pub(super) fn assigned_in(block: &Block) -> impl Iterator<Item = usize> {
         .flatten()
 }
 
-fn with_nested(mut statements: Vec<&Statement>) -> impl Iterator<Item = &Statement> {
+/// Each expression of the statements and of those inside them, and each part of one.
+pub fn code_in<'a>(statements: impl IntoIterator<Item = &'a Statement>) -> impl Iterator<Item = &'a Code> {
+    all_code(Vec::new(), with_nested(statements.into_iter().collect()))
+}
+
+pub fn with_nested(mut statements: Vec<&Statement>) -> impl Iterator<Item = &Statement> {
     std::iter::from_fn(move || {
         let statement = statements.pop()?;
         match &statement.action {
@@ -171,24 +200,7 @@ fn all_code<'a>(
     statements: impl Iterator<Item = &'a Statement>,
 ) -> impl Iterator<Item = &'a Code> {
     for statement in statements {
-        match &statement.action {
-            Action::Send { to, event, payload, label } => {
-                pending.extend(label.as_ref().map(|label| &label.details));
-                if let Some(name) = event.code() {
-                    pending.push(name);
-                }
-                pending.push(payload);
-                if let Destination::Timer { delay, id } = to {
-                    pending.extend([delay, id]);
-                }
-            }
-            Action::Cancel { id } => pending.push(id),
-            Action::Assign { value, .. } | Action::Log { value, .. } => pending.push(value),
-            Action::ForEach(each) => pending.push(&each.list),
-            Action::Try(..) | Action::Abandon | Action::Start(_) | Action::Stop { .. } => {}
-            Action::Evaluate(code) => pending.push(code),
-            Action::If(branches) => pending.extend(branches.iter().map(|(condition, _)| condition)),
-        }
+        statement.add_code_to(&mut pending);
     }
     std::iter::from_fn(move || {
         let code = pending.pop()?;

@@ -41,6 +41,7 @@ pub use address::Errand;
 pub use assumption::Assumption;
 pub use code::{Action, Block, Code, Destination, Draw, EventName, Fit, Label, Loop, Statement};
 pub use durations::{Delay, StayTest};
+pub use effects::{code_in, with_nested};
 pub use estimate::{Estimator, range_of};
 pub use events::{EventId, Message, NO_EVENT, STRANGER};
 pub use host::{Datum, Host, Note};

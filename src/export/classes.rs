@@ -7,7 +7,7 @@ use super::copies::Copies;
 use crate::class::{Class, Language};
 use crate::compile::Exported;
 use crate::project::{InstanceId, Program};
-use crate::text::{Files, IdVec, Result, embedded_files, names, paths};
+use crate::text::{Blob, Files, IdVec, Result, embedded_files, names, paths};
 
 /// Adds the sources with the base classes that they need, and returns the name of each instance's class.
 pub(super) fn add(program: &Program, bundle: &mut Bundle) -> Result<IdVec<InstanceId, String>> {
@@ -30,12 +30,19 @@ pub(super) fn add_sources(program: &Program, bundle: &mut Bundle) -> Result<IdVe
 
 fn write<'a>(program: &'a Program, bundle: &mut Bundle) -> Result<(Copies<'a>, IdVec<InstanceId, Option<Exported>>)> {
     let mut exported = IdVec::<InstanceId, _>::from_iter(program.instances.iter().map(|_| None));
-    let mut copies = Copies::new(program);
+    let mut copies = Copies::new(program)?;
+    let linked = copies.classes().into_iter().filter(|(index, _)| copies.is_linked(*index));
+    let linked = Vec::from_iter(linked.flat_map(|(_, class)| &class.sources));
+    // A second copy of one of the game's own files would declare its types twice.
+    let is_the_games = |name: &str, blob: &Blob| {
+        linked.iter().any(|source| paths::file_name(&source.path) == name && source.blob == *blob)
+    };
     for sources in copies.settle()? {
         let mut files = Files::new();
         for (path, blob) in sources.files {
             files.insert(copies.file_name(sources.index, sources.class, &path), blob);
         }
+        files.retain(|name, blob| !is_the_games(name, blob));
         let folder = add_files(bundle, files, &sources.class.lineage[0].package)?;
         exported[sources.index] = Some(copies.exported(sources.index, sources.class, &folder));
     }
@@ -44,6 +51,7 @@ fn write<'a>(program: &'a Program, bundle: &mut Bundle) -> Result<(Copies<'a>, I
         for source in class.sources.iter().filter(|source| declared.files.contains(&source.path)) {
             files.insert(paths::file_name(&source.path).to_owned(), source.blob.clone());
         }
+        files.retain(|name, blob| !is_the_games(name, blob));
         add_files(bundle, files, &declared.package)?;
     }
     Ok((copies, exported))

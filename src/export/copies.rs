@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::class::{Class, Declared};
 use crate::compile::Exported;
 use crate::project::{InstanceId, Program};
-use crate::text::{Blob, Files, IdVec, Place, Result, Splice, names, paths, spliced};
+use crate::text::{Blob, Diagnostic, Files, IdVec, Place, Result, Splice, names, paths, spliced};
 
 pub(super) struct Copies<'a> {
     program: &'a Program,
@@ -34,20 +34,25 @@ struct Sharer<'a, 'text> {
 }
 
 impl<'a> Copies<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program) -> Result<Self> {
         let copy_names = IdVec::from(vec![BTreeMap::new(); program.instances.len()]);
         let mut copies = Self { program, copy_names, taken: HashSet::new() };
         for (_, class) in copies.classes() {
             copies.taken.extend(class.type_words.iter().map(|word| names::collision_key(word.text())));
         }
-        copies.tell_providers_apart();
-        copies
+        copies.tell_providers_apart()?;
+        Ok(copies)
     }
 
     fn class(&self, index: InstanceId) -> Option<&'a Class> {
         let interface = &self.program.instances[index].interface;
         let class = interface.class.as_deref()?;
         if interface.speaks(&self.program.game) { Some(class) } else { None }
+    }
+
+    /// Its class stays as it is in the game's own folder, so it never gets a copy.
+    pub fn is_linked(&self, index: InstanceId) -> bool {
+        self.program.instances[index].interface.is_class_linked
     }
 
     pub fn classes(&self) -> Vec<(InstanceId, &'a Class)> {
@@ -80,15 +85,17 @@ impl<'a> Copies<'a> {
     pub fn exported(&self, index: InstanceId, class: &Class, folder: &str) -> Exported {
         let file = self.file_name(index, class, &class.lineage[0].files[0]);
         let copied = self.copied_types(index).into_iter();
+        let is_linked = self.is_linked(index);
         Exported {
             name: self.class_name(index, class).to_owned(),
             type_names: copied.map(|(declared, name)| (declared.name.clone(), name.clone())).collect(),
-            file: paths::join(folder, &file),
+            file: if is_linked { included_as(&class.lineage[0].files[0]) } else { paths::join(folder, &file) },
+            is_linked,
         }
     }
 
     /// A `reference` names a class, so a provider cannot share its class with another instance.
-    fn tell_providers_apart(&mut self) {
+    fn tell_providers_apart(&mut self) -> Result<()> {
         let references = self.program.instances.iter().flat_map(|linked| &linked.references);
         let providers: HashSet<_> = references.filter_map(|reference| reference.provider).collect();
         let mut by_name: BTreeMap<String, Vec<(InstanceId, &Class)>> = BTreeMap::new();
@@ -98,10 +105,20 @@ impl<'a> Copies<'a> {
         for sharers in by_name.into_values() {
             if sharers.len() > 1 && sharers.iter().any(|(index, _)| providers.contains(index)) {
                 for (index, class) in sharers {
-                    self.give_own_copy(index, class, &class.lineage[0]);
+                    if !self.is_linked(index) {
+                        self.give_own_copy(index, class, &class.lineage[0]);
+                    } else if self.program.game.takes_bundle() {
+                        return Err(self.cannot_copy(index, "a role file must tell it from another instance's"));
+                    }
                 }
             }
         }
+        Ok(())
+    }
+
+    fn cannot_copy(&self, index: InstanceId, reason: &str) -> Diagnostic {
+        let name = &self.program.instances[index].name;
+        Diagnostic::new(format!("`{name}` needs a copy of its class, since {reason}. A linked class is never copied."))
     }
 
     /// A copy changes the text of its heirs and callers, which may then need copies too.
@@ -116,8 +133,15 @@ impl<'a> Copies<'a> {
             if conflicts.is_empty() {
                 return Ok(rendered);
             }
-            for sharer in conflicts.into_values().flatten() {
-                self.give_own_copy(sharer.index, sharer.class, sharer.declared);
+            for (type_name, mut sharers) in conflicts {
+                let first = sharers[0].index;
+                sharers.retain(|sharer| !self.is_linked(sharer.index));
+                if sharers.is_empty() {
+                    return Err(self.cannot_copy(first, &format!("another linked file declares `{type_name}` too")));
+                }
+                for sharer in sharers {
+                    self.give_own_copy(sharer.index, sharer.class, sharer.declared);
+                }
             }
         }
     }
@@ -174,8 +198,10 @@ impl<'a> Copies<'a> {
         } else {
             format!("{prefix}{instance}_{}", &declared.name[prefix.len()..])
         };
-        let is_first_claim =
-            self.copy_names.iter().all(|names| names.get(declared.name.as_str()) != Some(&declared.name));
+        let mut linked = self.classes().into_iter().filter(|(other, _)| self.is_linked(*other));
+        let is_the_games = linked.any(|(_, class)| class.declared_types().any(|it| it.name == declared.name));
+        let is_first_claim = !is_the_games
+            && self.copy_names.iter().all(|names| names.get(declared.name.as_str()) != Some(&declared.name));
         let mut name = wanted.clone();
         for number in 2.. {
             let keeps_its_name = name == declared.name && is_first_claim;
@@ -234,6 +260,9 @@ impl<'a> Copies<'a> {
         if class.language.has_headers() {
             splices.extend(self.include_splices(index, class));
         }
+        if self.is_linked(index) && splices.iter().any(|(place, splice)| place.text() != splice.text) {
+            return Err(self.cannot_copy(index, "it names a class or an event that the export renames"));
+        }
         let mut files = Files::new();
         for source in &class.sources {
             let in_file = splices.iter().filter(|(place, _)| place.source.path == source.path);
@@ -291,6 +320,12 @@ impl<'a> Copies<'a> {
         }
         splices
     }
+}
+
+/// As a game's own code includes a header: from the folder that engines and libraries put on the include path.
+fn included_as(path: &str) -> String {
+    let below = ["/Public/", "/Classes/", "/include/"].iter().filter_map(|folder| Some(path.rsplit_once(folder)?.1));
+    below.min_by_key(|rest| rest.len()).unwrap_or(paths::file_name(path)).to_owned()
 }
 
 fn can_share(sharers: &[Sharer]) -> bool {

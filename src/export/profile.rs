@@ -13,10 +13,13 @@ use crate::project::{InstanceId, Program, Project, link_masked};
 use crate::text::{Blob, Diagnostic, Files, IdVec, Result, embedded_files, files_under};
 use crate::verify::{Spec, promela};
 
+const UNITY_PACKAGE: &str = "unity-package";
+
 /// The name of each profile that comes with Sheaf, and what it is.
 pub fn built_in_profiles() -> Vec<(&'static str, &'static str)> {
     let mut profiles = vec![("mammoth", "a Mammoth bundle"), ("scxml", "an SCXML bundle")];
     profiles.extend(TARGETS.map(|target| (target.classes.name(), target.classes.label())));
+    profiles.push((UNITY_PACKAGE, "a package for Unity"));
     profiles.push(("promela", "Promela, for Spin"));
     profiles
 }
@@ -55,6 +58,7 @@ impl Profile {
             "mammoth" => Some(Self::Mammoth),
             "scxml" => Some(Self::Scxml),
             "promela" => Some(Self::Promela),
+            UNITY_PACKAGE => Some(Self::Templates(built_in_templates(name)?.on_top_of(built_in_templates("csharp")?))),
             _ => built_in_templates(name).map(Self::Templates),
         }
     }

@@ -39,6 +39,9 @@ struct Output {
     /// It is written only for a project of this game.
     #[serde(default)]
     game: Option<String>,
+    /// It is written only if it is not there.
+    #[serde(default)]
+    once: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -155,6 +158,13 @@ fn require_inside_output(path: &str) -> Result<()> {
 }
 
 impl Templates {
+    /// It then writes all that the other does, too.
+    pub(super) fn on_top_of(mut self, base: Self) -> Self {
+        self.manifest.files.extend(base.manifest.files);
+        self.files.extend(base.files);
+        self
+    }
+
     fn environment(&self) -> Environment<'static> {
         let mut environment = Environment::new();
         let files = self.files.clone();
@@ -224,7 +234,7 @@ impl Templates {
         let environment = self.environment();
         let shared = Value::from_serialize(data);
         let mut rendered = Vec::new();
-        for Output { from, to, each, game } in &self.manifest.files {
+        for Output { from, to, each, game, once } in &self.manifest.files {
             if game.as_ref().is_some_and(|game| data["game"] != *game) {
                 continue;
             }
@@ -239,7 +249,7 @@ impl Templates {
                 require_inside_output(&path)?;
                 let blob =
                     if from.ends_with(".j2") { self.file(&environment, from, &context)? } else { source.clone() };
-                rendered.push(Rendered { path, blob, is_skeleton: *each == Some(Each::Skeleton) });
+                rendered.push(Rendered { path, blob, is_skeleton: *once || *each == Some(Each::Skeleton) });
             }
         }
         Ok(rendered)

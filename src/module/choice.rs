@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::definition::{ClassChoices, EventChoices, ParameterChoices, method_key};
-use super::{Definition, Direction, EventSource, Game, Layer, Module, Parameter};
+use super::definition::{ClassChoices, EventChoices, MethodChoices, ParameterChoices, method_key};
+use super::{Definition, Direction, EventSource, Game, Layer, MethodSignature, Module, Parameter};
 use crate::chart::events::require_event_name;
 use crate::text::{Diagnostic, Result, names, refuse};
 
@@ -42,6 +42,16 @@ pub enum Choice {
     HiddenSend {
         key: String,
         events: Option<Vec<String>>,
+    },
+    /// A blank text leaves it to be guessed.
+    Signature {
+        method: String,
+        text: String,
+    },
+    /// No events leave them to be guessed. [`Choice::NO_ANSWER`] says that it needs none.
+    Answers {
+        method: String,
+        events: Vec<String>,
     },
     GameImport {
         class: usize,
@@ -84,12 +94,15 @@ pub enum Choice {
 }
 
 impl Choice {
+    pub const NO_ANSWER: &str = "nothing";
+
     /// The module's definition with this choice made.
     pub fn applied_to(&self, module: &Module) -> Result<Definition> {
         let mut definition = module.definition.clone();
         Editing { module, definition: &mut definition }.apply(self)?;
         definition.events.retain(|_, choices| *choices != EventChoices::default());
         definition.parameters.retain(|_, choices| *choices != ParameterChoices::default());
+        definition.methods.retain(|_, choices| *choices != MethodChoices::default());
         Ok(definition)
     }
 }
@@ -119,6 +132,8 @@ impl Editing<'_> {
             Choice::HiddenSend { key, events: None } => {
                 self.definition.hidden_sends.remove(key);
             }
+            Choice::Signature { method, text } => self.set_signature(method, text.trim())?,
+            Choice::Answers { method, events } => self.set_answers(method, tidy_set(events))?,
             Choice::GameImport { class, name, is_from_game } => {
                 self.class(*class)?.game_imports.insert(name.clone(), *is_from_game);
             }
@@ -185,6 +200,45 @@ impl Editing<'_> {
         };
         self.definition.hidden_sends.insert(key.clone(), events);
         Ok(())
+    }
+
+    fn set_signature(&mut self, method: &str, text: &str) -> Result<()> {
+        if text.is_empty() {
+            self.method(method)?.signature = None;
+        } else if MethodSignature::parse(text)?.name == method {
+            self.method(method)?.signature = Some(text.to_owned());
+        } else {
+            refuse!("This is the signature of `{method}`, so it begins with `{method}(`.");
+        }
+        Ok(())
+    }
+
+    fn set_answers(&mut self, method: &str, events: Vec<String>) -> Result<()> {
+        let interface = self.module.interface();
+        let answers = if events.is_empty() {
+            None
+        } else if events == [Choice::NO_ANSWER] && interface.event(Choice::NO_ANSWER).is_none() {
+            Some(Vec::new())
+        } else {
+            Some(events)
+        };
+        let heard = interface.events.iter().filter(|event| event.is_heard).map(|event| event.name.as_str());
+        for event in answers.iter().flatten() {
+            if !heard.clone().any(|name| name == event) {
+                return Err(names::unknown("The chart", "transition on", event, heard));
+            }
+        }
+        self.method(method)?.answers = answers;
+        Ok(())
+    }
+
+    /// One that the chart no longer calls keeps its choices until they are taken back.
+    fn method(&mut self, name: &str) -> Result<&mut MethodChoices> {
+        let called = Vec::from_iter(self.module.called_methods().map(String::as_str));
+        if !called.contains(&name) && !self.definition.methods.contains_key(name) {
+            return Err(names::unknown("The chart", "call", name, called));
+        }
+        Ok(self.definition.methods.entry(name.to_owned()).or_default())
     }
 
     fn set_default(&mut self, name: &str, typed: Option<&str>) -> Result<()> {

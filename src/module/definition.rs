@@ -33,6 +33,9 @@ pub struct Definition {
     pub events: BTreeMap<String, EventChoices>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub parameters: BTreeMap<String, ParameterChoices>,
+    /// Of the methods that the chart calls on `this`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub methods: BTreeMap<String, MethodChoices>,
     /// The events that each script, invoke or computed name may send, by [`crate::chart::HiddenSend::key`].
     /// Those of a method, beyond what its class shows, are under `this.method`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -47,6 +50,9 @@ pub struct Definition {
 pub struct ClassChoices {
     /// The class's own file, then its other parts and its superclasses.
     pub files: Vec<String>,
+    /// They stay in the game's own folder. Their paths start at the workspace's root, with `./` or `../`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub linked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -86,6 +92,17 @@ pub struct ParameterChoices {
     pub default: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MethodChoices {
+    /// As [`super::MethodSignature`] reads it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+    /// The game must answer a call with one of these events.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answers: Option<Vec<String>>,
 }
 
 /// From input to output.
@@ -171,6 +188,10 @@ pub fn method_key(method: &str) -> String {
 }
 
 impl Definition {
+    pub fn linked_paths(&self) -> impl Iterator<Item = &String> {
+        self.classes.iter().filter(|class| class.linked).flat_map(|class| &class.files)
+    }
+
     /// The events that each method is declared to send.
     pub fn method_sends(&self) -> impl Iterator<Item = (&str, &Vec<String>)> {
         self.hidden_sends.iter().filter_map(|(key, events)| Some((key.strip_prefix(METHOD_PREFIX)?, events)))

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Choice, Games, Module, guess};
@@ -8,9 +9,15 @@ use crate::text::Result;
 pub struct Draft {
     pub name: String,
     pub module: Arc<Module>,
+    /// For each of its classes that was read from a disk, where the files are.
+    pub class_origins: Vec<Vec<PathBuf>>,
 }
 
 impl Draft {
+    pub fn new(name: String, module: Module) -> Self {
+        Self { name, module: Arc::new(module), class_origins: Vec::new() }
+    }
+
     pub fn choose(&mut self, choice: &Choice) -> Result<()> {
         self.module = Arc::new(self.module.with_definition(choice.applied_to(&self.module)?));
         Ok(())

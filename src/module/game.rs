@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::GameType;
 use crate::class::Language;
 use crate::text::{Format, Result, names, refuse};
 
@@ -31,7 +32,7 @@ pub struct Game {
     /// How the names of its imports begin.
     pub imports: Vec<String>,
     /// How its code spells the type of a payload, by the name that the modules give it.
-    pub types: BTreeMap<String, String>,
+    pub types: BTreeMap<String, GameType>,
 }
 
 /// The form in which a game is given its charts.
@@ -112,7 +113,7 @@ impl Games {
             profile: choices.profile,
             packaging,
             imports: choices.imports.unwrap_or_default(),
-            types: choices.types.iter().flatten().filter_map(|pair| type_pair(pair).ok()).collect(),
+            types: choices.types.iter().flatten().filter_map(|pair| GameType::parse_pair(pair).ok()).collect(),
         }
     }
 
@@ -132,7 +133,7 @@ impl Games {
         }
         let mut types = Vec::new();
         for pair in given.types.iter().flatten().filter(|pair| !pair.trim().is_empty()) {
-            let (name, spelling) = type_pair(pair)?;
+            let (name, spelling) = GameType::parse_pair(pair)?;
             types.push(format!("{name} = {spelling}"));
         }
         let choices = self.games.entry(Game::tidy_name(name)?).or_default();
@@ -154,16 +155,6 @@ impl Games {
         }
         Ok(())
     }
-}
-
-/// The spelling goes into generated code, so it may hold only what a type's name does.
-fn type_pair(written: &str) -> Result<(String, String)> {
-    let (name, spelling) = written.split_once('=').map_or(("", ""), |(name, spelling)| (name.trim(), spelling.trim()));
-    let is_allowed = |character| names::is_identifier_character(character) || ".:*<>[] ".contains(character);
-    if name.is_empty() || !spelling.starts_with(char::is_alphabetic) || !spelling.chars().all(is_allowed) {
-        refuse!("`{}` is not a pair of types. Write one such as `Entity = UnityEngine.GameObject`.", written.trim());
-    }
-    Ok((name.to_owned(), spelling.to_owned()))
 }
 
 fn usual_profile<'a>(game: &str, language: Option<Language>, chosen: Option<&'a str>) -> &'a str {

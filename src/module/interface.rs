@@ -20,6 +20,8 @@ pub struct Interface {
     /// An index into the module's classes.
     pub class_index: Option<usize>,
     pub class: Option<Arc<Class>>,
+    /// The class stays in the game's own folder, so Sheaf neither edits nor exports it.
+    pub is_class_linked: bool,
     /// Known from the files' names, even where the class cannot be read.
     language: Option<Language>,
     /// In the order of their names.
@@ -60,6 +62,7 @@ impl Interface {
             game: chosen_game(definition, choices).or_else(|| guessed_game(class?, &imports)),
             class_index,
             class: shared_class.cloned(),
+            is_class_linked: choices.is_some_and(|choices| choices.linked),
             language: choices.and_then(|choices| Language::of_game_file(choices.files.first()?)),
             events: events::with_choices(events::found(definition, chart, class), definition),
             hears_everything: chart.is_some_and(|chart| chart.mentions.iter().any(|mention| mention.name == WILDCARD)),
@@ -102,6 +105,7 @@ impl Interface {
             game: definition.game.clone(),
             class_index: None,
             class: None,
+            is_class_linked: false,
             language: None,
             events: events::with_choices(events, definition),
             hears_everything: false,

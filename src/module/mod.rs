@@ -5,12 +5,14 @@ mod definition;
 mod draft;
 mod events;
 mod game;
+mod game_type;
 mod group;
 mod guess;
 mod instance;
 mod interface;
 mod long_calls;
 mod members;
+mod method_signature;
 mod pattern_charts;
 mod patterns;
 mod positions;
@@ -20,6 +22,7 @@ pub mod tests;
 mod twin;
 mod value;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use choice::Choice;
@@ -27,10 +30,12 @@ pub use definition::{ClassChoices, Definition, Direction, EventSource, Layer};
 pub use draft::Draft;
 pub use events::Event;
 pub use game::{DEFAULT_GAME, Game, GameChoices, Games, Packaging};
+pub use game_type::{GameType, Vector};
 pub use instance::{EventUse, Instance, LostSettings, Origin, Settings, versioned};
 pub use interface::Interface;
 pub use long_calls::{Activities, Pace};
 pub use members::{Call, Import, Offer, Parameter};
+pub use method_signature::MethodSignature;
 pub use patterns::Pattern;
 pub use positions::{POSITIONS_FILE, Positions, Spot};
 pub use rank::{Rank, assign_ranks};
@@ -39,7 +44,7 @@ pub use value::ValueKind;
 use crate::chart::{self, Chart};
 use crate::class::{self, Class};
 use crate::class::{Language, NewMember};
-use crate::text::{Blob, Diagnostic, Files, Result, Source, find_file};
+use crate::text::{Blob, Diagnostic, Files, Result, Source, find_file, refuse};
 
 /// The file in a module's folder that holds its [`Definition`].
 pub const DEFINITION_FILE: &str = "module.ron";
@@ -53,6 +58,8 @@ pub struct Module {
     pub definition: Definition,
     /// All that is in the module's folder.
     pub files: Files,
+    /// Those of its linked classes' files that could be read.
+    pub linked: Files,
     pub chart: Option<Arc<Chart>>,
     /// One for each of the definition's classes, absent where it cannot be read.
     pub classes: Vec<Option<Arc<Class>>>,
@@ -67,8 +74,17 @@ pub struct Module {
 }
 
 impl Module {
+    pub fn new(definition: Definition, files: Files, members: Vec<Instance>) -> Self {
+        Self::linking(definition, files, Files::new(), members)
+    }
+
+    /// The same choices and linked classes, with other files of its own.
+    pub fn with_files(&self, files: Files) -> Self {
+        Self::linking(self.definition.clone(), files, self.linked.clone(), self.members.clone())
+    }
+
     /// Reads the files that the definition names. One that cannot be read leaves the rest of the module usable.
-    pub fn new(mut definition: Definition, files: Files, members: Vec<Instance>) -> Self {
+    pub fn linking(mut definition: Definition, files: Files, linked: Files, members: Vec<Instance>) -> Self {
         spell_paths_as_found(&mut definition, &files);
         let mut unreadable = Vec::new();
         let mut chart = None;
@@ -81,16 +97,19 @@ impl Module {
         let chart_errors = unreadable.len();
         let mut classes = Vec::new();
         for choices in &definition.classes {
-            match read_class(&choices.files, &files) {
-                Ok(class) => classes.push(Some(Arc::new(class))),
+            match read_class(choices, if choices.linked { &linked } else { &files }) {
+                Ok(mut class) => {
+                    resolve_spelled_sends(&mut class, &definition, chart.as_deref());
+                    classes.push(Some(Arc::new(class)));
+                }
                 Err(error) => {
                     classes.push(None);
                     unreadable.push(error);
                 }
             }
         }
-        let module =
-            Self { definition, files, chart, classes, members, unreadable, chart_errors, interfaces: Vec::new() };
+        let interfaces = Vec::new();
+        let module = Self { definition, files, linked, chart, classes, members, unreadable, chart_errors, interfaces };
         module.with_interfaces()
     }
 
@@ -99,6 +118,7 @@ impl Module {
         let module = Self {
             definition,
             files: self.files.clone(),
+            linked: self.linked.clone(),
             chart: self.chart.clone(),
             classes: self.classes.clone(),
             members: self.members.clone(),
@@ -176,7 +196,7 @@ impl Module {
         self.called_methods().map(|method| definition::method_key(method))
     }
 
-    fn called_methods(&self) -> impl Iterator<Item = &String> {
+    pub fn called_methods(&self) -> impl Iterator<Item = &String> {
         self.chart.iter().flat_map(|chart| &chart.calls).filter(|method| *method != "createEvent")
     }
 
@@ -231,7 +251,7 @@ impl Module {
         for path in paths {
             if let Some(&source) = known.iter().find(|source| source.path == *path) {
                 sources.push(Arc::clone(source));
-            } else if let Some(blob) = self.files.get(path) {
+            } else if let Some(blob) = self.files.get(path).or(self.linked.get(path)) {
                 sources.push(Source::shown(path, blob));
             }
         }
@@ -251,7 +271,7 @@ fn spell_paths_as_found(definition: &mut Definition, files: &Files) {
     if let Some(written) = &mut definition.chart {
         respell(written);
     }
-    for written in definition.classes.iter_mut().flat_map(|class| &mut class.files) {
+    for written in definition.classes.iter_mut().filter(|class| !class.linked).flat_map(|class| &mut class.files) {
         respell(written);
     }
 }
@@ -271,10 +291,26 @@ fn read_chart(path: &str, files: &Files) -> Result<Chart> {
     chart::read(path, require_file(path, files)?, &mut fetch)
 }
 
-fn read_class(paths: &[String], files: &Files) -> Result<Class> {
+fn read_class(choices: &ClassChoices, files: &Files) -> Result<Class> {
     let mut sources = Vec::new();
-    for path in paths {
+    for path in &choices.files {
+        if choices.linked && !files.contains_key(path) {
+            refuse!(
+                "The linked file `{path}` is missing or cannot be read. Its path starts at the workspace's folder. \
+                If it has moved, link the class again."
+            );
+        }
         sources.push((path.as_str(), require_file(path, files)?));
     }
     class::read(&sources)
+}
+
+fn resolve_spelled_sends(class: &mut Class, definition: &Definition, chart: Option<&Chart>) {
+    let mut events = BTreeSet::from_iter(definition.events.keys().map(String::as_str));
+    let mut called = BTreeSet::new();
+    if let Some(chart) = chart {
+        events.extend(chart.mentions.iter().map(|mention| mention.name.as_str()));
+        called.clone_from(&chart.calls);
+    }
+    class.resolve_spelled_sends(&events, &called);
 }

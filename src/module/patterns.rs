@@ -1,7 +1,6 @@
 //! New modules: a blank one, and the thesis's five statechart patterns.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
 
 use super::pattern_charts::{self, Answers};
 use super::{Choice, ClassChoices, Definition, Draft, EventSource, Layer, Module};
@@ -129,7 +128,7 @@ impl Pattern {
             definition.description = Some(self.purpose().to_owned());
             definition.layer = Some(self.layer());
         }
-        let mut draft = Draft { name, module: Arc::new(Module::new(definition, files, Vec::new())) };
+        let mut draft = Draft::new(name, Module::new(definition, files, Vec::new()));
         for key in self.slots_from_game() {
             for event in &answers[key] {
                 draft.choose(&Choice::Source { event: event.clone(), source: EventSource::Game })?;

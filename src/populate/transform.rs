@@ -53,7 +53,7 @@ impl Draft {
     fn edit(&mut self, edit: &Edit) -> Result<()> {
         let mut files = self.module.files.clone();
         files.extend(edit.applied_to(&self.outline)?);
-        self.module = Arc::new(Module::new(self.module.definition.clone(), files, Vec::new()));
+        self.module = Arc::new(self.module.with_files(files));
         let Some(chart) = &self.module.chart else { refuse!("The rule would leave a chart that cannot be read.") };
         self.outline = Outline::new(chart);
         Ok(())

@@ -46,8 +46,11 @@ impl Place {
         self.source.text.floor_char_boundary(self.span.start)
     }
 
-    /// The same place, in a file that is named from outside `folder`.
+    /// The same place, in a file that is named from outside `folder`. A linked file is so named already.
     pub fn within(&self, folder: &str) -> Self {
+        if super::paths::is_linked(&self.source.path) {
+            return self.clone();
+        }
         Self { source: self.source.at_path(super::paths::join(folder, &self.source.path)), span: self.span.clone() }
     }
 

@@ -30,6 +30,11 @@ pub fn extension(path: &str) -> String {
     }
 }
 
+/// Whether a module's file lies outside the module's folder.
+pub fn is_linked(path: &str) -> bool {
+    path.starts_with("./") || path.starts_with("../") || std::path::Path::new(path).is_absolute()
+}
+
 /// The path that `reference` means when the file at `from` holds it. It may start with `..`.
 pub fn resolve(from: &str, reference: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();

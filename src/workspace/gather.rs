@@ -35,11 +35,14 @@ pub(super) fn draft_among(files: &[PathBuf], neighbours: &mut Neighbours) -> Res
         definition.chart = Some(path);
         gathered = files;
     }
+    let mut class_origins = Vec::new();
     for language in Language::for_games() {
         let given: Vec<_> =
             classes.iter().filter(|path| language_of(path) == Some(language)).map(|path| path.as_path()).collect();
         if !given.is_empty() {
-            add_class(&mut definition, &mut gathered, &files_of(&read_class_among(&given, neighbours)?));
+            let class = read_class_among(&given, neighbours)?;
+            add_class(&mut definition, &mut gathered, &files_of(&class));
+            class_origins.push(origins_of(&class));
         }
     }
     if let Some(script) = script_for(first, &scripts) {
@@ -47,7 +50,7 @@ pub(super) fn draft_among(files: &[PathBuf], neighbours: &mut Neighbours) -> Res
     }
     let name = slashed(first);
     let name = if charts.is_empty() { paths::base_name(&name) } else { paths::stem(&name) };
-    Ok(Draft { name: names::tidy(name), module: Arc::new(Module::new(definition, gathered, Vec::new())) })
+    Ok(Draft { class_origins, ..Draft::new(names::tidy(name), Module::new(definition, gathered, Vec::new())) })
 }
 
 /// The first script that is given, or else one with the name of the module's first file.
@@ -129,6 +132,10 @@ pub fn class_files(given: &[&Path]) -> Result<Vec<(String, Blob)>> {
 
 fn files_of(class: &Class) -> Vec<(String, Blob)> {
     class.sources.iter().map(|source| (names::tidy(paths::file_name(&source.path)), source.blob.clone())).collect()
+}
+
+pub(super) fn origins_of(class: &Class) -> Vec<PathBuf> {
+    class.sources.iter().map(|source| PathBuf::from(&source.path)).collect()
 }
 
 pub(super) fn read_class(given: &[&Path]) -> Result<Class> {

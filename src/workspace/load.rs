@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::{format, project_reading};
+use super::{format, links, project_reading};
 use crate::module::{DEFINITION_FILE, Definition, Instance, Module, Settings};
 use crate::project::{Project, SavedName};
 use crate::text::{Files, Result, files_under, names, refuse};
@@ -12,19 +13,25 @@ use crate::text::{Files, Result, files_under, names, refuse};
 pub const SAVED_NAMES_FOLDER: &str = "renames";
 
 /// Reads each distinct module once, however many copies of it the projects hold.
-#[derive(Default)]
 pub struct Loader {
+    /// The workspace's, where the paths of linked classes start.
+    root: PathBuf,
     hasher: RandomState,
     known: Mutex<HashMap<u64, Weak<Module>>>,
 }
 
 impl Loader {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), hasher: RandomState::new(), known: Mutex::default() }
+    }
+
     /// `folder` serves only to name files in messages.
     pub fn module(&self, folder: &str, files: &Files) -> Result<Arc<Module>> {
         let key = self.hasher.hash_one(files);
         let known = self.known().get(&key).and_then(Weak::upgrade);
         if let Some(module) = known
             && module.files == *files
+            && links::are_current(&self.root, &module)
         {
             return Ok(module);
         }
@@ -32,7 +39,8 @@ impl Loader {
         let Some(blob) = files.get(DEFINITION_FILE) else { refuse!("`{path}` is missing.") };
         let definition: Definition = format::read(&path, blob)?;
         let members = self.instances(folder, files, &definition.instances)?;
-        let module = Arc::new(Module::new(definition, files.clone(), members));
+        let linked = links::read(&self.root, &definition);
+        let module = Arc::new(Module::linking(definition, files.clone(), linked, members));
         self.known().insert(key, Arc::downgrade(&module));
         Ok(module)
     }

@@ -13,6 +13,7 @@ mod folder_lock;
 pub mod format;
 pub mod gather;
 mod journal;
+mod links;
 mod load;
 mod lock;
 mod neighbours;
@@ -166,7 +167,7 @@ impl Workspace {
             settings: Arc::new(Stored { files: Files::new(), content: Ok(Arc::default()) }),
             modules: Shelf::new(),
             projects: Shelf::new(),
-            loader: Arc::default(),
+            loader: Arc::new(Loader::new(root)),
             lock: Lock::new(root, listener),
         }
     }
@@ -292,6 +293,7 @@ impl Workspace {
     fn reread_unit(&mut self, unit: &Unit) -> bool {
         let folder = unit.folder();
         let path = self.root.join(&folder);
+        let root = &self.root;
         let loader = &self.loader;
         match unit {
             Unit::Settings => {
@@ -300,8 +302,14 @@ impl Workspace {
                 self.settings = Arc::new(settings);
                 has_changed
             }
-            Unit::Module(name) => reread(self.modules.get_mut(name), &path, |files| loader.module(&folder, files)),
-            Unit::Project(name) => reread(self.projects.get_mut(name), &path, |files| loader.project(&folder, files)),
+            Unit::Module(name) => {
+                let is_current = |module: &Module| links::are_current(root, module);
+                reread(self.modules.get_mut(name), &path, is_current, |files| loader.module(&folder, files))
+            }
+            Unit::Project(name) => {
+                let is_current = |project: &Project| links::are_all_current(root, &project.instances);
+                reread(self.projects.get_mut(name), &path, is_current, |files| loader.project(&folder, files))
+            }
         }
     }
 

@@ -145,7 +145,7 @@ impl Finder<'_> {
             gather::draft(&files)?
         } else if !class.is_empty() {
             let module = Module::new(Definition::default(), Default::default(), Vec::new());
-            Draft { name: simple_name(&class).to_owned(), module: Arc::new(module) }
+            Draft::new(simple_name(&class).to_owned(), module)
         } else {
             return Err(task.place().error("This task names neither a class nor a chart."));
         };

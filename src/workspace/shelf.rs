@@ -54,11 +54,13 @@ fn may_hold_files(folder: &Path) -> bool {
 pub(super) fn reread<T>(
     entry: Option<&mut OnceLock<Arc<Stored<T>>>>,
     folder: &Path,
+    are_links_current: impl FnOnce(&T) -> bool,
     load: impl FnOnce(&Files) -> Result<Arc<T>>,
 ) -> bool {
     let Some(stored) = entry.and_then(OnceLock::get_mut) else { return false };
     let files = disk::read_folder(folder);
-    if files.as_ref().is_ok_and(|files| *files == stored.files && !files.is_empty()) {
+    let has_same_files = files.as_ref().is_ok_and(|files| *files == stored.files && !files.is_empty());
+    if has_same_files && stored.content.as_deref().ok().is_none_or(are_links_current) {
         return false;
     }
     *stored = Arc::new(Stored::new(files, load));

@@ -1,14 +1,15 @@
 //! Notices what other programs do to the workspace.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use notify::event::Flag;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::Unit;
+use super::{Unit, Workspace};
 use crate::text::{Diagnostic, Result};
 
 /// Editors save in several steps, so changes are told after this much quiet.
@@ -20,6 +21,8 @@ const FOLDERS: [&str; 2] = ["library", "projects"];
 pub struct Watcher {
     watcher: Arc<Mutex<RecommendedWatcher>>,
     batches: Receiver<Touched>,
+    root: PathBuf,
+    linked_files: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 #[derive(Debug, Default)]
@@ -34,7 +37,17 @@ impl Watcher {
     pub fn start(root: &Path, wake: impl Fn() + Send + 'static) -> Result<Self> {
         let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         let (event_sender, events) = channel();
-        let handler = move |event: notify::Result<Event>| {
+        let linked_files = Arc::<Mutex<BTreeSet<PathBuf>>>::default();
+        let shared_links = linked_files.clone();
+        let own_root = root.clone();
+        let handler = move |mut event: notify::Result<Event>| {
+            if let Ok(event) = &mut event {
+                let linked = shared_links.lock().unwrap_or_else(PoisonError::into_inner);
+                event.paths.retain(|path| !is_beside_a_link(path, &linked, &own_root));
+                if event.paths.iter().any(|path| linked.contains(path)) {
+                    event.attrs.set_flag(Flag::Rescan);
+                }
+            }
             // Reading a file is an event too, and would have Sheaf chase itself.
             if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
                 let _ = event_sender.send(event);
@@ -46,6 +59,7 @@ impl Watcher {
         let watcher = Arc::new(Mutex::new(watcher));
         let (batch_sender, batches) = channel();
         let weak = Arc::downgrade(&watcher);
+        let started = Self { watcher, batches, root: root.clone(), linked_files };
         std::thread::spawn(move || {
             while let Some(touched) = next_batch(&events, &root) {
                 if touched.is_everything
@@ -60,7 +74,20 @@ impl Watcher {
                 }
             }
         });
-        Ok(Self { watcher, batches })
+        Ok(started)
+    }
+
+    /// A change to a class that the workspace now links to counts as one to everything.
+    pub fn follow_links(&self, workspace: &Workspace) {
+        let files = workspace.linked_files();
+        let known =
+            std::mem::replace(&mut *self.linked_files.lock().unwrap_or_else(PoisonError::into_inner), files.clone());
+        let mut watcher = self.watcher.lock().unwrap_or_else(PoisonError::into_inner);
+        // Editors save by replacing a file, so it is the folder that is watched.
+        for folder in files.difference(&known).filter_map(|file| file.parent()).filter(|folder| *folder != self.root) {
+            // Where the folder is missing, the module says so itself.
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        }
     }
 
     /// Any change in this folder counts as one to everything.
@@ -78,6 +105,12 @@ impl Watcher {
         }
         Some(all)
     }
+}
+
+/// The game's other files, and an export among them, are no news.
+fn is_beside_a_link(path: &Path, linked: &BTreeSet<PathBuf>, root: &Path) -> bool {
+    let folder = path.parent();
+    folder != Some(root) && !linked.contains(path) && linked.iter().any(|file| file.parent() == folder)
 }
 
 fn failure(error: notify::Error) -> Diagnostic {

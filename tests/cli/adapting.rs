@@ -1,7 +1,5 @@
 //! Classes as programmers write them, reached from compiled charts with no edit.
 
-use std::process::Command;
-
 use crate::sandbox::{Sandbox, all_printed, chart};
 
 /// A workspace whose project `p` has the instance `Gun`, with a chart that computes each expression as it starts.
@@ -41,7 +39,7 @@ fn printed(sandbox: &Sandbox, language: &str) -> String {
         }
     };
     sandbox.ok(&format!("export p --profile {language} --out out"));
-    let output = Command::new("sh").args(["-ec", script]).current_dir(sandbox.path(".")).output().unwrap();
+    let output = sandbox.shell(script).output().unwrap();
     all_printed(output)
 }
 

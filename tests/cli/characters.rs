@@ -1,7 +1,5 @@
 //! Masks and variants that set parameters.
 
-use std::process::Command;
-
 use crate::sandbox::{Sandbox, all_printed, chart};
 
 /// A guard who is hit down to 40 health, and flees below `limit`: at 20, or at 50 when timid.
@@ -92,7 +90,7 @@ fn a_game_that_shares_one_set_of_parameters_gets_each_masks_values_in_every_targ
     let script = "mcs -warnaserror -out:game.exe Game.cs $(find csharp -name '*.cs'); mono game.exe
         javac -Xlint:all -Werror -d classes Game.java $(find java -name '*.java'); java -cp classes Game
         c++ -std=c++17 -Wall -Wextra -Wshadow -Werror -Icpp game.cpp; ./a.out";
-    let output = Command::new("sh").args(["-ec", script]).current_dir(sandbox.path(".")).output().unwrap();
+    let output = sandbox.shell(script).output().unwrap();
     assert_eq!(all_printed(output).trim(), ["flees stays"; 3].join(" "));
 }
 

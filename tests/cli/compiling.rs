@@ -1,44 +1,62 @@
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::sandbox::{Sandbox, all_printed, chart, files_in, in_repository, manual_block};
 
+/// The games as Sheaf's first release had them.
+const RELEASED: &str = "tests/fixtures/released-games";
+
 /// Exports an example, builds and runs its game with `script`, and replays the game's trace.
-fn play(project: &str, profile: &str, game: &str, script: &str) -> String {
-    let sandbox = Sandbox::examples();
+fn play(sandbox: &Sandbox, project: &str, profile: &str, game: &str, script: &str) -> String {
     for folder in ["out", "again"] {
         sandbox.ok(&format!("export {project} --profile {profile} --out {folder}"));
     }
     assert!(files_in(&sandbox.path("out")) == files_in(&sandbox.path("again")));
-    let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).current_dir(sandbox.path(".")).env("GAME", in_repository(game));
-    let output = shell.output().unwrap();
-    assert!(output.status.success(), "{}", all_printed(output));
+    let output = sandbox.shell(script).env("GAME", in_repository(game)).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{}", all_printed(output));
     let replay = sandbox.run(&format!("simulate {project} --scenario run.trace"));
     assert_eq!((replay.status, replay.messages.as_str()), (0, ""));
     replay.output
 }
 
 #[test]
-fn the_squirrel_flees_and_eats_in_a_java_game() {
+fn the_squirrel_flees_and_eats_in_a_java_game_and_in_its_released_version() {
     let script = r#"javac --release 11 -Xlint:all -Werror -d classes $(find out -name '*.java') "$GAME"/*.java
         java -cp classes Meadow run.trace"#;
-    let replay = play("squirrel", "java", "games/meadow", script);
-    assert!(replay.contains("start_flee") && replay.contains("pick_up_successful"));
+    for games in ["games", RELEASED] {
+        let replay = play(&Sandbox::examples(), "squirrel", "java", &format!("{games}/meadow"), script);
+        assert!(replay.contains("start_flee") && replay.contains("pick_up_successful"));
+    }
 }
 
 #[test]
-fn the_tank_fights_in_a_cpp_game() {
+fn the_tank_fights_in_a_cpp_game_and_in_its_released_version() {
     let script = r#"c++ -std=c++17 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic -Wshadow -Werror \
         -Iout -I"$GAME" "$GAME"/*.cpp -o game && ./game run.trace"#;
-    assert!(play("tank", "cpp", "games/tank-wars", script).contains("aim_at"));
+    for games in ["games", RELEASED] {
+        assert!(play(&Sandbox::examples(), "tank", "cpp", &format!("{games}/tank-wars"), script).contains("aim_at"));
+    }
 }
 
 #[test]
-fn the_shooter_fights_in_a_csharp_game() {
+fn the_shooter_fights_in_a_csharp_game_and_in_its_released_version() {
     let script = r#"mcs -langversion:7 -warn:4 -warnaserror -out:game.exe $(find out -name '*.cs') "$GAME"/*.cs
         mono game.exe run.trace"#;
-    assert!(play("shooter", "csharp", "games/skirmish", script).contains("on_character_seen"));
+    let typed = Sandbox::examples();
+    typed.ok("game unity --types 'Position=Skirmish.Point(float X Y),Character=Skirmish.Thing,Grenade=Skirmish.Thing'");
+    for (sandbox, games) in [(typed, "games"), (Sandbox::examples(), RELEASED)] {
+        let replay = play(&sandbox, "shooter", "csharp", &format!("{games}/skirmish"), script);
+        assert!(replay.contains("on_character_seen"));
+    }
+}
+
+#[test]
+fn the_benchmarks_guard_takes_at_most_48_bytes_in_cpp() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Guard.scxml", std::fs::read(in_repository("benches/speed/guard/Guard.scxml")).unwrap());
+    sandbox.ok("import Guard.scxml; new guard; add guard Guard; export guard --profile cpp --out out");
+    sandbox.write("m.cpp", "#include \"guard_ai/Npc.h\"\nstatic_assert(sizeof(guard_ai::Npc) <= 48);");
+    assert_eq!(sandbox.printed_by("c++ -std=c++17 -fsyntax-only -Iout m.cpp"), "");
 }
 
 fn door() -> Sandbox {
@@ -84,7 +102,7 @@ fn a_state_saved_by_other_charts_is_refused() {
         }"#,
     );
     let script = "c++ -std=c++17 -Iout main.cpp && ./a.out";
-    assert!(Command::new("sh").args(["-c", script]).current_dir(sandbox.path(".")).status().unwrap().success());
+    assert!(sandbox.shell(script).status().unwrap().success());
 }
 
 #[test]
@@ -180,6 +198,6 @@ fn a_class_that_is_written_in_another_language_keeps_the_parameters_and_compiles
     assert!(sandbox.read("sharp/Squirrel/SquirrelWanderExecutorAdapter.cs").contains("target.radius = "));
     let script = "mcs -target:library -out:ai.dll $(find sharp -name '*.cs')
         c++ -std=c++17 -fsyntax-only -Iplus -x c++ plus/squirrel_ai/Assembly.h";
-    let output = Command::new("sh").args(["-ec", script]).current_dir(sandbox.path(".")).output().unwrap();
+    let output = sandbox.shell(script).output().unwrap();
     assert!(output.status.success(), "{}", all_printed(output));
 }

@@ -1,7 +1,5 @@
 //! The manual's guard in a game of each language, and the language's edits and exports.
 
-use std::process::Command;
-
 use crate::sandbox::{Sandbox, all_printed, chart, manual_block};
 
 const IN_CSHARP: [&str; 2] = [
@@ -99,7 +97,7 @@ fn the_manuals_guard_does_the_same_in_each_language_and_its_traces_replay() {
         sandbox.ok(&format!("game g --language {language}"));
         sandbox.ok(&format!("import Guard.scxml --class {file} --game g --game-event noise --game-event enemy"));
         sandbox.ok(&format!("new p --game g; add p Guard; export p --profile {language} --out out"));
-        let output = Command::new("sh").args(["-ec", game]).current_dir(sandbox.path(".")).output().unwrap();
+        let output = sandbox.shell(game).output().unwrap();
         let first = "shoot Guard: left: 2 shoot Guard: left: 1 walk2 cancel shoot Guard: left: 0";
         assert_eq!(all_printed(output), format!("{first} walk3 walk4 cancel walk6 walk7 cancel "), "{language}");
         assert!(sandbox.ok("simulate p --scenario game.trace").contains("done.invoke.walk"));

@@ -1,6 +1,7 @@
 //! The `sheaf` binary, used as a script would use it. One file of tests links one binary, so these share one.
 
 mod adapting;
+mod body;
 mod characters;
 mod checking;
 mod compiling;
@@ -15,6 +16,7 @@ mod importing;
 mod known_answers;
 mod language;
 mod layering;
+mod linking;
 mod mammoth;
 mod own_target;
 mod patching;

@@ -138,6 +138,18 @@ impl Sandbox {
         command
     }
 
+    /// A script that ends at its first failure.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).current_dir(self.0.path()).env("STANDINS", in_repository("tests/standins"));
+        shell
+    }
+
+    /// A script's output and its messages, in the order in which they came.
+    pub fn printed_by(&self, script: &str) -> String {
+        all_printed(self.shell(&format!("exec 2>&1\n{script}")).output().unwrap())
+    }
+
     pub fn run_words(&self, arguments: &[&str]) -> Run {
         let output = self.command(arguments).output().unwrap();
         Run {

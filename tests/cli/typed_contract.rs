@@ -1,8 +1,6 @@
 //! What a game says to an NPC through typed methods, and what it is told back.
 
-use std::process::Command;
-
-use crate::sandbox::{Sandbox, all_printed, chart};
+use crate::sandbox::{Sandbox, chart};
 
 const STATES: &str = r#"<state id="calm"><transition event="hit" cond="_event.data > limit" target="angry"/></state>
     <state id="angry"><onentry><scai:aiEvent name="roar" payload="_event.data"/></onentry>
@@ -81,10 +79,7 @@ fn typed_methods_listeners_and_a_file_of_parameters_work_alike_and_slips_are_rep
         sandbox.ok(&format!("export p --profile {language} --out out"));
         let printed = |main: &str| {
             sandbox.write(files[1], main.replace("SETTINGS", SETTINGS));
-            let mut shell = Command::new("sh");
-            all_printed(
-                shell.args(["-c", &format!("({command}) 2>&1")]).current_dir(sandbox.path(".")).output().unwrap(),
-            )
+            sandbox.printed_by(command)
         };
         assert_eq!(printed(main), PRINTED, "{language}");
         assert!(printed(&main.replace("it(5)", "it(\"5\")")).contains("error"), "{language}");

@@ -11,7 +11,7 @@ use crate::compile::runtime::{ENGINE, OPERATORS};
 use crate::compile::slots::Slots;
 use crate::compile::targets::Target;
 use crate::compile::tree::{Access, Class, Expr};
-use crate::engine::{Machine, STRANGER};
+use crate::engine::{Action, Destination, Machine, STRANGER};
 use crate::project::{Renamed, saved_name};
 
 fn joined(parts: impl Iterator<Item = String>, between: &str) -> String {
@@ -29,8 +29,10 @@ pub fn charts(
     let parts = Parts::new(compilation.program, &compilation.project.saved_names, machine, &slots);
     let mut constants = Vec::from_iter((0..machine.events.count() - events.len()).map(Expr::int));
     constants.extend(events.iter().map(|event| Expr::Event(event.identifier.clone())));
-    let bodies =
-        Writer::new(compilation.program, machine, &slots, interfaces, &constants, target.method_case).bodies(&parts);
+    let writer = Writer::new(compilation.program, machine, &slots, interfaces, &constants, target.method_case);
+    let leaving = Vec::from_iter(events.iter().filter(|event| event.leaves).map(|event| event.number));
+    let attention = writer.attention(&leaving);
+    let bodies = writer.bodies(&parts);
 
     let mut ranges = Vec::new();
     for state in proper_states(machine) {
@@ -49,6 +51,10 @@ pub fn charts(
         "resume": printer.block(&bodies.resume),
         "stop": printer.block(&bodies.stop),
         "fits": printer.block(&bodies.fits),
+        "heard_now": printer.block(&attention.heard_now),
+        "hearing": attention.hearing,
+        "needs_tick": printer.block(&attention.needs_tick),
+        "has_timers": has_timers(machine),
         "saved_as": saved_name(&compilation.project.saved_names, "", Renamed::Project, compilation.name),
         "part_keys": parts.keys,
         "parts": parts.numbers,
@@ -67,6 +73,11 @@ pub fn charts(
         "hears_strangers": !machine.listeners[STRANGER].is_empty(),
         "makes_compounds": machine.makes_compounds(),
     })
+}
+
+fn has_timers(machine: &Machine) -> bool {
+    let mut statements = machine.charted().flat_map(|instance| machine.statements_of(instance));
+    statements.any(|statement| matches!(statement.action, Action::Send { to: Destination::Timer { .. }, .. }))
 }
 
 /// For each: the variable of its ticket, the slot that says whether it runs, and the events of success and of failure.

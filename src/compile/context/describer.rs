@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use super::instances::{self, Instance};
 use super::{code, masks, states};
 use crate::compile::compilation::Compilation;
+use crate::compile::contract::{Body, note_waits};
 use crate::compile::interfaces::{Interfaces, MEMBERS_MODULE};
 use crate::compile::names::{Case, Namer};
 use crate::compile::targets::Target;
@@ -65,6 +66,7 @@ fn describe(compilation: &Compilation, machine: &Machine) -> Result<Json> {
     let Compilation { name, project, program, target, crowd, .. } = *compilation;
     let spelling = spelling(compilation);
     let mut interfaces = Interfaces::new(program, machine, spelling);
+    let waits = note_waits(program, machine, &mut interfaces);
     let mut adapter_names = IdVec::<InstanceId, _>::new();
     for linked in &program.instances {
         adapter_names.push(interfaces.types.name(Case::Pascal, &[&format!("{name} {} adapter", linked.name)]));
@@ -91,6 +93,8 @@ fn describe(compilation: &Compilation, machine: &Machine) -> Result<Json> {
         "masks": masks::describe(compilation, machine, &interfaces, &described, spelling)?,
         "members": [],
         "modules": modules(&described, &interfaces),
+        "body": target.map(|target| Body::new(program, machine, &interfaces, target)),
+        "waits": waits,
         "interfaces": interfaces.all,
         "instances": &*described,
     });

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::behaviour::{self, Chart};
 use crate::compile::adapters::{Adapted, Adapter, ParameterField};
 use crate::compile::compilation::Compilation;
+use crate::compile::contract::misfit_in;
 use crate::compile::interfaces::{self, Interface, Interfaces, class_in};
 use crate::engine::Machine;
 use crate::project::InstanceId;
@@ -49,6 +50,12 @@ pub fn describe<'a>(
         && let Some(Some(exported)) = compilation.classes.get(index)
     {
         adapter = Some(Adapter { target, program, machine, interfaces, instance: index, class, exported });
+    }
+    if compilation.target.is_some()
+        && adapter.is_none()
+        && let Some(misfit) = misfit_in(linked, &named.methods)
+    {
+        return Err(misfit);
     }
     let mut parameters = Vec::new();
     for declared in &named.parameters {

@@ -6,18 +6,18 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::behaviour::descriptors_of;
+use crate::compile::code_type::{CodeType, Plain};
 use crate::compile::names::{Case, Namer};
 use crate::compile::targets::Target;
 use crate::engine::{Kind, Machine, StateId, TransitionId};
-use crate::expr::Type;
-use crate::module::{EventSource, ValueKind};
+use crate::module::EventSource;
 use crate::project::Program;
 
 #[derive(Serialize)]
 pub struct Event<'a> {
     name: &'a str,
     pub identifier: String,
-    number: usize,
+    pub number: usize,
     description: Option<&'a str>,
     payload: Option<&'a str>,
     is_from_game: bool,
@@ -25,22 +25,12 @@ pub struct Event<'a> {
     method: Option<String>,
     /// How the game's settings spell its payload's type.
     game_type: Option<&'a str>,
-    /// Otherwise: `boolean`, `whole`, `number`, `text`, `nothing` or `value`.
-    plain_type: &'static str,
+    plain_type: Plain,
+    /// Whichever of those two counts. Absent for one that carries nothing.
+    #[serde(rename = "type")]
+    code_type: Option<CodeType>,
     /// A chart sends it, and none hears it.
-    leaves: bool,
-}
-
-fn plain_type(payload: Option<&str>) -> &'static str {
-    let Some(written) = payload else { return "value" };
-    match (ValueKind::of(written, None), Type::parse(written)) {
-        (Some(ValueKind::Boolean), _) | (_, Ok(Type::Boolean)) => "boolean",
-        (Some(ValueKind::Integer { .. }), _) | (_, Ok(Type::Whole(_))) => "whole",
-        (Some(ValueKind::Number { .. }), _) | (_, Ok(Type::Number)) => "number",
-        (Some(ValueKind::Text), _) | (_, Ok(Type::Text | Type::Choice(_))) => "text",
-        (_, Ok(Type::Nothing)) => "nothing",
-        _ => "value",
-    }
+    pub leaves: bool,
 }
 
 pub fn events<'a>(program: &'a Program, machine: &'a Machine, target: &Target) -> Vec<Event<'a>> {
@@ -63,6 +53,9 @@ pub fn events<'a>(program: &'a Program, machine: &'a Machine, target: &Target) -
     for (number, name) in (first_number..).zip(machine.events.names()) {
         let declared = by_name.remove(name).unwrap_or_default();
         let payload = declared.iter().find_map(|event| event.payload.as_deref());
+        let written_type = payload.unwrap_or("any");
+        let plain_type = Plain::of(written_type);
+        let code_type = CodeType::written(written_type, &program.game, target);
         let is_from_game = from_game.contains(&number);
         events.push(Event {
             name,
@@ -72,8 +65,9 @@ pub fn events<'a>(program: &'a Program, machine: &'a Machine, target: &Target) -
             payload,
             is_from_game,
             method: if told.contains(name) { Some(methods.name(target.method_case, &[name])) } else { None },
-            game_type: payload.and_then(|written| program.game.types.get(written)).map(String::as_str),
-            plain_type: plain_type(payload),
+            game_type: payload.and_then(|written| program.game.types.get(written)).map(|it| it.spelling.as_str()),
+            plain_type,
+            code_type: if plain_type == Plain::Nothing { None } else { Some(code_type) },
             leaves: sent.contains(name) && !told.contains(name) && !heard.contains(name),
         });
     }

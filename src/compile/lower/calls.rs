@@ -64,7 +64,14 @@ impl Writer<'_> {
         let parameters = names.iter().map(|name| Local::new(name, Type::Value)).collect();
         let head = Head { words: format!("ask {}", method.name), returns: method.returns, parameters };
         let purpose = Purpose::Ask { question: index, arguments: arguments.len() };
-        let identifier = self.function(purpose, head, |writer| writer.asking(&question.name, method, &names));
+        let identifier = self.function(purpose, head, |writer| {
+            let mut body = Block::new();
+            if let Some(wait) = method.wait {
+                body.push(Statement::call("beginWait", vec![Expr::int(wait)]));
+            }
+            body.extend(writer.asking(&question.name, method, &names));
+            body
+        });
         let call = Expr::ChartCall(identifier, values);
         if method.returns != Type::Void {
             return Typed { expr: call, kind: method.returns, has_effect: true };

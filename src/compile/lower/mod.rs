@@ -1,6 +1,7 @@
 //! From a machine to the tree.
 
 mod actions;
+mod attention;
 mod calls;
 mod chance;
 mod compounds;

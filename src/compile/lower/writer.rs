@@ -6,7 +6,7 @@ use crate::compile::interfaces::Interfaces;
 use crate::compile::names::{Case, Namer, comment};
 use crate::compile::optimise::optimised;
 use crate::compile::slots::Slots;
-use crate::compile::tree::{Access, Block, Expr, Function, FunctionName, Local, Operator, Statement, Type};
+use crate::compile::tree::{Access, Block, Expr, Function, FunctionName, Inlining, Local, Operator, Statement, Type};
 use crate::engine::{EventId, Machine, OWN_CHART, StateId, TransitionId};
 use crate::expr::{self, Dialect};
 use crate::project::{InstanceId, Program};
@@ -205,7 +205,7 @@ impl<'a> Writer<'a> {
             is_static: false,
             only_reads: false,
             lends: false,
-            stays_apart: false,
+            inlining: Inlining::Free,
             parameters: head.parameters,
             returns: head.returns,
             body,

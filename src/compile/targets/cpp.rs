@@ -1,10 +1,10 @@
 //! C++17 in headers, with no exceptions or RTTI.
 
-use super::Target;
 use super::curly::{Curly, in_octal};
+use super::{PlainTypes, Target};
 use crate::class::Language;
 use crate::compile::names::{Case, cased};
-use crate::compile::tree::{Expr, Field, Function, Local, Type};
+use crate::compile::tree::{Expr, Field, Function, Inlining, Local, Type};
 
 pub static TARGET: Target = Target {
     name: "Cpp",
@@ -13,6 +13,14 @@ pub static TARGET: Target = Target {
     method_case: Cpp::METHOD_CASE,
     constant_case: Case::Pascal,
     adapts_from_outside: false,
+    plain_types: PlainTypes {
+        boolean: "bool",
+        whole: "std::int64_t",
+        number: "double",
+        text: "std::string_view",
+        value: "sheaf::Value",
+    },
+    root_namespace: "::",
     size_refusal: |_| None,
     printer: &Cpp,
 };
@@ -79,7 +87,7 @@ impl Curly for Cpp {
         }
         let parameters = Vec::from_iter(function.parameters.iter().map(parameter)).join(", ");
         let constness = if function.only_reads { " const" } else { "" };
-        let placing = if function.stays_apart { "SHEAF_APART " } else { "" };
+        let placing = if function.inlining == Inlining::Never { "SHEAF_APART " } else { "" };
         format!("{placing}{ownership}{returns} {name}({parameters}){constness}")
     }
 
@@ -88,7 +96,9 @@ impl Curly for Cpp {
     }
 
     fn field(field: &Field, value: Option<String>) -> String {
-        let declared = format!("{} {}", Self::type_name(field.kind), field.name);
+        let kind = Self::type_name(field.kind);
+        let kind = if field.is_for_timers { format!("KeptIf<Tables::HAS_TIMERS, {kind}>") } else { kind };
+        let declared = format!("{kind} {}", field.name);
         match value {
             Some(value) => format!("{declared} = {value};"),
             None => format!("{declared}{{}};"),

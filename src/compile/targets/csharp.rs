@@ -1,10 +1,10 @@
 //! C# 7.
 
-use super::Target;
 use super::curly::{Curly, access_word, in_utf16, plain_parameters};
+use super::{PlainTypes, Target};
 use crate::class::Language;
 use crate::compile::names::{Case, cased};
-use crate::compile::tree::{Field, Function, Type};
+use crate::compile::tree::{Field, Function, Inlining, Type};
 
 pub static TARGET: Target = Target {
     name: "CSharp",
@@ -13,6 +13,14 @@ pub static TARGET: Target = Target {
     method_case: CSharp::METHOD_CASE,
     constant_case: Case::Pascal,
     adapts_from_outside: false,
+    plain_types: PlainTypes {
+        boolean: "bool",
+        whole: "long",
+        number: "double",
+        text: "string",
+        value: "global::Sheaf.Value",
+    },
+    root_namespace: "global::",
     size_refusal: |_| None,
     printer: &CSharp,
 };
@@ -49,6 +57,11 @@ impl Curly for CSharp {
         format!("(int)Event.{identifier}")
     }
 
+    /// A field lies in the NPC itself, and an array would not.
+    fn slot(index: usize) -> String {
+        format!("slot{index}")
+    }
+
     fn table(name: &str) -> String {
         format!("tables.{}", cased(Case::Pascal, name))
     }
@@ -57,7 +70,12 @@ impl Curly for CSharp {
         let access = access_word(function.access, "internal ");
         let ownership = if function.is_static { "static " } else { "" };
         let returns = Self::type_name(function.returns);
-        format!("{access}{ownership}{returns} {name}({})", plain_parameters::<Self>(function))
+        let hint = match function.inlining {
+            Inlining::Free => "",
+            Inlining::Never => "[MethodImpl(MethodImplOptions.NoInlining)]\n",
+            Inlining::Always => "[MethodImpl(MethodImplOptions.AggressiveInlining)]\n",
+        };
+        format!("{hint}{access}{ownership}{returns} {name}({})", plain_parameters::<Self>(function))
     }
 
     fn constant(constant: &Field, name: &str, value: &str) -> String {
@@ -68,6 +86,7 @@ impl Curly for CSharp {
         let access = access_word(field.access, "internal ");
         let declared = format!("{} {}", Self::type_name(field.kind), field.name);
         match (field.kind, value) {
+            _ if field.is_for_timers && matches!(field.kind, Type::Pool(_)) => format!("{access}readonly {declared};"),
             (Type::Record(_) | Type::Pool(_), _) => {
                 format!("{access}readonly {declared} = {};", Self::new_record(field.kind))
             }

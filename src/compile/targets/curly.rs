@@ -31,6 +31,10 @@ pub trait Curly: Sync {
         format!("/** {text} */")
     }
 
+    fn slot(index: usize) -> String {
+        format!("active[{index}]")
+    }
+
     fn new_record(kind: Type) -> String {
         format!("new {}()", Self::type_name(kind))
     }
@@ -267,7 +271,7 @@ fn expression<L: Curly>(expr: &Expr) -> String {
             let [condition, then, otherwise] = parts.each_ref().map(choice_part::<L>);
             format!("{condition} ? {then} : {otherwise}")
         }
-        Expr::Slot(slot) => format!("active[{slot}]"),
+        Expr::Slot(slot) => L::slot(*slot),
         Expr::Variable(index, name) => format!("variables[{index} /* {} */]", comment(name)),
         Expr::Event(identifier) => L::event(identifier),
         Expr::Parameter { instance, name } => format!("parameters{arrow}{instance}.{name}"),

@@ -1,7 +1,7 @@
 //! Java 11. Its values are objects that are reused, so one that is kept or handed to the game is copied.
 
-use super::Target;
 use super::curly::{Curly, access_word, in_octal, in_utf16, plain_parameters};
+use super::{PlainTypes, Target};
 use crate::class::Language;
 use crate::compile::names::Case;
 use crate::compile::slots::Slots;
@@ -15,6 +15,8 @@ pub static TARGET: Target = Target {
     method_case: Java::METHOD_CASE,
     constant_case: Case::UpperSnake,
     adapts_from_outside: true,
+    plain_types: PlainTypes { boolean: "boolean", whole: "long", number: "double", text: "String", value: "Value" },
+    root_namespace: "",
     size_refusal,
     printer: &Java,
 };

@@ -24,9 +24,21 @@ pub struct Target {
     pub constant_case: Case,
     /// Its adapters stand in a package of their own, so a class must be public and its types named in full.
     pub adapts_from_outside: bool,
+    pub plain_types: PlainTypes,
+    /// Before a name, it keeps the generated code's own names from hiding the game's.
+    pub root_namespace: &'static str,
     /// Why a machine is too large for the language, if it is.
     pub size_refusal: fn(&Machine) -> Option<&'static str>,
     pub printer: &'static dyn Printer,
+}
+
+/// How the typed interface spells what is not one of the game's own types.
+pub struct PlainTypes {
+    pub boolean: &'static str,
+    pub whole: &'static str,
+    pub number: &'static str,
+    pub text: &'static str,
+    pub value: &'static str,
 }
 
 /// Each text is whole lines with no indentation of their own, and no line end after the last.

@@ -20,7 +20,7 @@ use crate::workspace::{self, Changes, Unit, Workspace, format, project_saving};
 fn draft(name: &str) -> Draft {
     let parts = Parts::states("\n<state id='a'>\n<transition event='go halt'/>\n\n\n<!-- end -->\n</state>")
         .and_java("class A { String text; String title; }");
-    Draft { name: name.to_owned(), module: Arc::new(parts.module()) }
+    Draft::new(name.to_owned(), parts.module())
 }
 
 fn add(name: &str) -> Command {

@@ -8,6 +8,7 @@ use super::{Dialog, Submission};
 use crate::editor::{Command, InstanceEdit, ModuleRef};
 use crate::module::DEFAULT_GAME;
 use crate::text::Result;
+use crate::ui::forms::link_choice;
 use crate::ui::outbox::{Intent, Outbox};
 use crate::ui::view::{Checked, View};
 use crate::ui::widgets::fields::{focus_all, is_entered, line, pick};
@@ -189,11 +190,12 @@ impl Dialog for WorkspacePrompt {
 pub struct AddClass {
     target: ModuleRef,
     file: PathField,
+    is_linked: bool,
 }
 
 impl AddClass {
     pub fn to(target: ModuleRef) -> Self {
-        Self { target, file: PathField::default() }
+        Self { target, file: PathField::default(), is_linked: false }
     }
 }
 
@@ -208,6 +210,7 @@ impl Dialog for AddClass {
             "Java, C#, C++, or Lua for the playground. Its other parts and its superclasses are found beside it. \
              A project's game picks among a module's classes.",
         );
+        link_choice(ui, &mut self.is_linked);
         let Some(paths) = self.file.ui(ui, "Class file", PathKind::Files, None) else { return };
         if self.take_paths(ui.ctx(), &paths) {
             out.push(Intent::Submit);
@@ -219,6 +222,9 @@ impl Dialog for AddClass {
     }
 
     fn submit(&mut self, _: Option<View>) -> Result<Submission> {
+        if self.is_linked {
+            return Ok(Submission::Edit(Command::LinkClass { target: self.target.clone(), file: self.file.path() }));
+        }
         Command::add_class(self.target.clone(), &self.file.path()).map(Submission::Edit)
     }
 

@@ -79,6 +79,7 @@ pub struct Wizard {
     choices: Vec<Choice>,
     typed_name: Option<String>,
     class: usize,
+    links_classes: bool,
 }
 
 impl Wizard {
@@ -163,6 +164,9 @@ impl Wizard {
             None => {}
             Some(Err(error)) => widgets::error(ui, &error),
             Some(Ok(draft)) => {
+                if !draft.class_origins.is_empty() {
+                    forms::link_choice(ui, &mut self.links_classes);
+                }
                 self.name_field(ui, view);
                 for mistake in draft.module.mistakes().take(3) {
                     widgets::diagnostic(ui, mistake, Severity::Warning);
@@ -296,6 +300,9 @@ impl Dialog for Wizard {
         };
         let mut draft = draft?;
         draft.rename(&name)?;
+        if let (true, Some(view)) = (self.links_classes, view) {
+            view.workspace.link_classes(&mut draft)?;
+        }
         Ok(Submission::Edit(Command::Import(vec![draft])))
     }
 

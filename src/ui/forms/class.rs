@@ -27,9 +27,10 @@ impl Form<'_> {
     }
 
     pub fn calls(&mut self, ui: &mut Ui) {
+        self.calls_to_game(ui);
         let Some(class) = self.interface.class_index else {
-            section(ui, "Calls");
-            hint(ui, "The module has no class, so it makes no calls and offers none.");
+            section(ui, "Calls between modules");
+            hint(ui, "The module has no class, so it makes none and offers none.");
             return;
         };
         self.calls_made(ui, class);

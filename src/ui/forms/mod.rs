@@ -3,6 +3,7 @@
 mod card;
 mod class;
 mod events;
+mod methods;
 mod parameters;
 
 use egui::Ui;
@@ -15,6 +16,7 @@ use super::theme::{layer_icon, palette};
 use super::widgets::fields::{comma_separated, pick, saved_line, saved_paragraph};
 use super::widgets::{hint, section};
 use crate::module::{Choice, Games, Interface, Layer, Module};
+use crate::text::paths;
 
 pub struct Form<'a> {
     pub module: &'a Module,
@@ -119,10 +121,22 @@ pub fn class_picker(ui: &mut Ui, module: &Module, index: &mut usize) {
     if module.classes.len() > 1 {
         ui.horizontal(|ui| {
             ui.weak("With the class");
-            let label = |index: &usize| module.definition.classes[*index].files.first().cloned().unwrap_or_default();
+            let label = |index: &usize| {
+                module.definition.classes[*index].files.first().map_or("", |path| short_path(path)).to_owned()
+            };
             if let Some(picked) = pick(ui, "Class", index, 0..module.classes.len(), label) {
                 *index = picked;
             }
         });
     }
+}
+
+pub fn link_choice(ui: &mut Ui, is_linked: &mut bool) {
+    let tip = "Sheaf watches the file where it is. It makes no copy, and an export leaves the class out.";
+    ui.checkbox(is_linked, "Leave the class in the game's own folder").on_hover_text(tip);
+}
+
+/// A linked file's way from the workspace is too long for a list.
+pub fn short_path(path: &str) -> &str {
+    if paths::is_linked(path) { paths::file_name(path) } else { path }
 }

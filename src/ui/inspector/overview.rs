@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use crate::editor::{Command, ModuleRef};
 use crate::ui::dialogs::AddClass;
-use crate::ui::forms::{Form, interface_card};
+use crate::ui::forms::{Form, interface_card, short_path};
 use crate::ui::icon::Icon;
 use crate::ui::outbox::Intent;
 use crate::ui::view::View;
@@ -32,10 +32,13 @@ fn classes(ui: &mut Ui, target: &ModuleRef, form: &mut Form) {
     section(ui, "Classes");
     let module = form.module;
     for (index, (choices, interface)) in module.definition.classes.iter().zip(module.interfaces()).enumerate() {
-        let files = choices.files.join(", ");
+        let files = Vec::from_iter(choices.files.iter().map(|path| short_path(path))).join(", ");
         let remove = |ui: &mut Ui| {
             let is_removed = icon_button(ui, Icon::X, &format!("Remove {files}")).clicked();
             ui.label(faint(interface.game.as_deref().unwrap_or("any game")));
+            if choices.linked {
+                ui.label(faint("linked,")).on_hover_text(choices.files.join("\n"));
+            }
             is_removed
         };
         let name = |ui: &mut Ui| {

@@ -8,6 +8,7 @@ use crate::editor::{Command, ModuleRef};
 use crate::module::{Module, is_script};
 use crate::playground::syntax_error;
 use crate::text::{Blob, Diagnostic, Place, Source};
+use crate::ui::forms::short_path;
 use crate::ui::icon::Icon;
 use crate::ui::outbox::{Intent, Outbox};
 use crate::ui::widgets::code::{Code, LONGEST_SHOWN, Syntax};
@@ -50,10 +51,12 @@ impl TextTab {
         };
         let id = egui::Id::unique((target, &source.path));
         let is_typing = out.typed(id).is_some();
-        let is_editable = source.text.len() <= LONGEST_SHOWN && source.require_intact().is_ok();
+        let is_linked = module.linked.contains_key(&source.path);
+        let is_editable = !is_linked && source.text.len() <= LONGEST_SHOWN && source.require_intact().is_ok();
         ui.horizontal(|ui| {
             self.file_menu(ui, &sources, source);
             let state = match target {
+                _ if is_linked => "Linked",
                 _ if !is_editable => "Read-only here",
                 _ if is_typing => "Saved when you click away",
                 ModuleRef::Instance { .. } => "The copy, before renames",
@@ -84,13 +87,19 @@ impl TextTab {
         if is_editable {
             self.editor(ui, &code, target, source, out);
         } else {
+            let too_much = "Only a file under 200 kB that is valid text can be edited or shown whole here. \
+                Any other editor will do.";
+            hint(
+                ui,
+                if is_linked { "This is the game's own file. Edit it there, and Sheaf follows." } else { too_much },
+            );
             read_only(ui, code, source, marked);
         }
     }
 
     fn file_menu(&mut self, ui: &mut Ui, sources: &[Arc<Source>], current: &Source) {
         let paths = sources.iter().map(|source| &source.path);
-        if let Some(path) = pick(ui, "Shown file", &&current.path, paths, |path| (*path).clone()) {
+        if let Some(path) = pick(ui, "Shown file", &&current.path, paths, |path| short_path(path).to_owned()) {
             self.path.clone_from(path);
         }
     }
@@ -132,9 +141,5 @@ fn read_only(ui: &mut Ui, mut code: Code, source: &Source, marked: Option<&Place
     if start > 0 {
         code.first_line = code.marked_line.unwrap_or(1);
     }
-    hint(
-        ui,
-        "Only a file under 200 kB that is valid text can be edited or shown whole here. Any other editor will do.",
-    );
     code.show_read_only(ui, &source.text[start..]);
 }

@@ -107,6 +107,9 @@ impl Workbench {
     fn take_editor<T>(&mut self, result: Result<(Editor, Result<T>)>) -> Result<T> {
         let (editor, outcome) = result?;
         self.state.editor = editor;
+        if let Ok(watcher) = &self.watcher {
+            watcher.follow_links(self.state.editor.workspace());
+        }
         outcome
     }
 

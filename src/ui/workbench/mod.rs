@@ -125,6 +125,9 @@ impl Workbench {
             }
             editor.workspace().files(unit);
         }
+        if let Ok(watcher) = &watcher {
+            watcher.follow_links(editor.workspace());
+        }
         let state = State {
             surveyed: editor.revision(),
             masks: BTreeMap::new(),

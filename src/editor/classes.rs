@@ -1,0 +1,121 @@
+//! Commands on a module's classes.
+
+use std::path::Path;
+
+use super::library::{redefine, require_portable};
+use super::module_ref::ModuleRef;
+use super::outcome::Outcome;
+use crate::class::Language;
+use crate::module::{ClassChoices, Definition, Module};
+use crate::text::{Blob, Result, names, paths, refuse};
+use crate::workspace::trash::{self, Deleted};
+use crate::workspace::{Changes, gather};
+
+pub fn add_class(changes: &mut Changes, target: &ModuleRef, class: &[(String, Blob)]) -> Result<Outcome> {
+    let (name, module) = target.resolve(changes.workspace)?;
+    let mut definition = module.definition.clone();
+    let mut files = module.files.clone();
+    make_room_for_class(&mut definition);
+    gather::add_class(&mut definition, &mut files, class);
+    require_portable(&files)?;
+    changes.put_folder(&target.folder(), &files);
+    redefine(changes, target, &definition);
+    Ok(Outcome::new(format!("add a class to {name}")))
+}
+
+/// With several classes, each has a game of its own.
+fn make_room_for_class(definition: &mut Definition) {
+    if let [only] = definition.classes.as_mut_slice() {
+        only.game = only.game.take().or(definition.game.take());
+    }
+}
+
+pub fn link(changes: &mut Changes, target: &ModuleRef, file: &Path) -> Result<Outcome> {
+    let (name, module) = target.resolve(changes.workspace)?;
+    require_no_group(&module)?;
+    let links = changes.workspace.links_to_class(file)?;
+    let mut definition = module.definition.clone();
+    let is_same_file = |path: &String| paths::file_name(path) == paths::file_name(&links[0]);
+    if let Some(index) = definition.classes.iter().position(|class| class.files.iter().any(is_same_file)) {
+        let class = &mut definition.classes[index];
+        let old_files = std::mem::replace(&mut class.files, links);
+        if !std::mem::replace(&mut class.linked, true) {
+            trash::put(changes, &module.files, as_deleted(changes, target, &name)?);
+            delete_unused(changes, target, &module, &definition, &old_files);
+        }
+    } else {
+        make_room_for_class(&mut definition);
+        definition.classes.push(ClassChoices { files: links, linked: true, ..ClassChoices::default() });
+    }
+    redefine(changes, target, &definition);
+    Ok(Outcome::new(format!("link a class to {name}")))
+}
+
+fn require_no_group(module: &Module) -> Result<()> {
+    if !module.members.is_empty() {
+        refuse!("A group has no class of its own. Give one to its members.");
+    }
+    Ok(())
+}
+
+/// Those of the paths that no class has in the new definition.
+fn delete_unused(changes: &mut Changes, target: &ModuleRef, module: &Module, now: &Definition, old_paths: &[String]) {
+    for path in old_paths {
+        if module.files.contains_key(path) && now.classes.iter().all(|other| !other.files.contains(path)) {
+            changes.put(paths::join(&target.folder(), path), None);
+        }
+    }
+}
+
+pub fn write_class(changes: &mut Changes, target: &ModuleRef, language: Language) -> Result<Outcome> {
+    let (name, module) = target.resolve(changes.workspace)?;
+    require_no_group(&module)?;
+    if module.classes.iter().flatten().any(|class| class.language == language) {
+        refuse!("{name} has a {} class already.", language.label());
+    }
+    let class_name = names::class_name(module.definition.chart.as_deref().map_or(&name, paths::stem));
+    let file = format!("{class_name}.{}", language.extensions()[0]);
+    add_class(changes, target, &[(file, Blob::new(module.twin_class(&class_name, language)))])
+}
+
+pub fn add_script(changes: &mut Changes, target: &ModuleRef, script: Option<&Blob>) -> Result<Outcome> {
+    let (name, module) = target.resolve(changes.workspace)?;
+    if let Some(existing) = module.script() {
+        refuse!("{name} has a Lua class already. Edit `{}`.", existing.path);
+    }
+    require_no_group(&module)?;
+    let stem = match &module.definition.chart {
+        Some(chart) => paths::stem(chart),
+        None => &name,
+    };
+    let script = script.cloned().unwrap_or_else(|| Blob::new(module.blank_script()));
+    changes.put(paths::join(&target.folder(), &format!("{stem}.lua")), Some(script));
+    Ok(Outcome::new(format!("add a Lua class to {name}")))
+}
+
+pub fn remove_class(changes: &mut Changes, target: &ModuleRef, class: usize) -> Result<Outcome> {
+    let (name, module) = target.resolve(changes.workspace)?;
+    let mut definition = module.definition.clone();
+    if class >= definition.classes.len() {
+        refuse!("{name} has no such class.");
+    }
+    trash::put(changes, &module.files, as_deleted(changes, target, &name)?);
+    let removed = definition.classes.remove(class);
+    delete_unused(changes, target, &module, &definition, &removed.files);
+    if let [only] = definition.classes.as_mut_slice() {
+        definition.game = only.game.take().or(definition.game);
+    }
+    redefine(changes, target, &definition);
+    Ok(Outcome::new(format!("remove a class from {name}")))
+}
+
+fn as_deleted(changes: &Changes, target: &ModuleRef, name: &str) -> Result<Deleted> {
+    let project = match target {
+        ModuleRef::Instance { project, .. } if !target.is_member() => project,
+        _ => return Ok(Deleted::Module(name.to_owned())),
+    };
+    let found = changes.workspace.project(project)?;
+    let position = found.position(name)?;
+    let settings = Box::new(found.instances[position].settings.clone());
+    Ok(Deleted::Instance { project: project.clone(), position, settings })
+}
