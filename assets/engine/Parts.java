@@ -1,5 +1,5 @@
 class Parts {
-    /** Begins a save that names its parts. A compact one begins with the fingerprint. */
+    /** Begins a save that names its parts. */
     private static final int NAMED_SAVE = 1179011923;
     private static final int PART_INSTANCE = 0;
     private static final int PART_STATE = 1;
@@ -33,11 +33,15 @@ class Parts {
             putNamedTimer(bits, objects, place);
         }
         bits.put(0, 1);
+        putChecksum(bits);
+        return isFitToSave(bits);
+    }
+
+    private static void putChecksum(Bits bits) {
         long sum = checksumOf(bits);
         for (int index = 0; index < 4; index++) {
             bits.bytes.set(4 + index, (int) ((sum >> (8 * index)) & 255));
         }
-        return isFitToSave(bits);
     }
 
     @Reads

@@ -43,6 +43,8 @@ class Restoring {
                 return false;
             }
             isRestored = bits.isSound && restoreNamed(bits, objects, isPatched);
+        } else if (first == compactMark()) {
+            isRestored = bits.require(bits.take(32) == checksumOf(bits)) && restoreCompact(bits, objects);
         } else if (first == tables.fingerprint) {
             isRestored = restoreCompact(bits, objects);
         } else {

@@ -2,7 +2,8 @@ class Saving {
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
     @Reads
     private boolean saveCompactTo(Bits bits, Numbering objects) {
-        bits.put(tables.fingerprint, 32);
+        bits.put(compactMark(), 32);
+        bits.put(0, 32);
         int entry = 0;
         for (int index = 0; index < tables.slotCount; index++) {
             int choices = tables.layout[entry + 2];
@@ -27,10 +28,18 @@ class Saving {
         for (int index = 0; index < tables.variableCount; index++) {
             putValue(bits, objects, variableAt(index));
         }
+        putChecksum(bits);
         return isFitToSave(bits);
     }
 
-    /** From just after the fingerprint. */
+    /** Begins a compact save. One from the first release begins with the fingerprint itself, and has no checksum. */
+    @Reads
+    private long compactMark() {
+        long fingerprint = tables.fingerprint;
+        return (long) TWO_TO_THE_32 - 1 - fingerprint;
+    }
+
+    /** From just after its head. */
     private boolean restoreCompact(Bits bits, Numbering objects) {
         Ints numbers = new Ints();
         takeSlots(bits, numbers);

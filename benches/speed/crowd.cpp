@@ -26,11 +26,11 @@ void PrintSizes() {
                                BytesOf(Tables::STATE_IDS);
     shooter_ai::Assembly fresh;
     fresh.npc.Start();
-    std::size_t bits = 32 + 1;
+    std::size_t bits = 64 + 1;
     for (const auto* slot = Tables::LAYOUT; slot + 1 != std::end(Tables::LAYOUT); slot += 3 + slot[2]) {
         bits += static_cast<std::size_t>(std::ceil(std::log2(slot[2] + 1)));
     }
-    std::printf("A shooter saves %zu bytes of states and fingerprint, and %zu with its data and timers at the start.\n",
+    std::printf("A shooter saves %zu bytes of states and checks, and %zu with its data and timers at the start.\n",
                 (bits + 7) / 8, fresh.npc.SaveCompact().size());
     std::printf("Live it takes %zu bytes, and %zu more for data and %zu for its list of timers.\n", live, data, timers);
     std::printf("Its tables take %zu bytes, and 100 with their tables %zu.\n", tables, tables + 100 * live);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::state_changes::{StateChanges, renamed_variable};
+use super::state_changes::{StateChanges, renamed_variables};
 use super::transition_moves::{Moves, moves_between};
 use super::{Cue, TimerName, TransitionName};
 use crate::chart::events::{activity_events, descriptors_of};
@@ -153,7 +153,7 @@ impl Renaming {
                 renaming.of_saved_parts.push(part(Renamed::State, &old_id, &new_id));
                 renaming.states.insert((old.name.clone(), old_id), new_id);
             }
-            if let Some((old_name, new_name)) = renamed_variable(&old.module, &new.module) {
+            for (old_name, new_name) in renamed_variables(&old.module, &new.module) {
                 renaming.of_saved_parts.push(part(Renamed::Variable, &old_name, &new_name));
                 renaming.variables.insert((old.name.clone(), old_name), new_name);
             }

@@ -38,29 +38,71 @@ fn has_same_shape(before: &Chart, after: &Chart) -> bool {
     old_parents.eq(new_parents)
 }
 
-/// The old name and the new, if the variables are the same and in the same order but for one name.
-pub fn renamed_variable(before: &Module, after: &Module) -> Option<(String, String)> {
-    let [before, after] = [before.chart.as_ref()?, after.chart.as_ref()?];
-    if Arc::ptr_eq(before, after) {
-        return None;
+/// Each chart that both versions have, with what stands before the names of its states and variables.
+fn counterparts<'a>(before: &'a Module, after: &'a Module) -> Vec<(String, &'a Chart, &'a Chart)> {
+    let mut found = Vec::new();
+    let mut pending = Vec::new();
+    if let (Some(before), Some(after)) = (&before.chart, &after.chart)
+        && !Arc::ptr_eq(before, after)
+    {
+        pending.push((String::new(), &**before, &**after));
     }
-    let [old, new] = [before, after].map(|chart| Variable::all_of(chart));
-    let mut differing = old.iter().zip(&new).filter(|(old, new)| old.name != new.name);
-    match (differing.next(), differing.next()) {
-        (Some((was, is)), None) if old.len() == new.len() && was.first_value == is.first_value => {
-            Some((was.name.clone(), is.name.clone()))
+    while let Some((prefix, before, after)) = pending.pop() {
+        for (invocation, old) in before.sub_charts() {
+            if let Some((_, new)) = after.sub_charts().find(|(other, _)| other.name == invocation.name) {
+                pending.push((format!("{prefix}{}.", invocation.name), old, new));
+            }
         }
-        _ => None,
+        found.push((prefix, before, after));
     }
+    found
+}
+
+/// Each old name with the new. A variable is renamed if a new one alone has its place and its first value.
+pub fn renamed_variables(before: &Module, after: &Module) -> Vec<(String, String)> {
+    let mut renamed = Vec::new();
+    for (prefix, before, after) in counterparts(before, after) {
+        let old = Variable::all_of(before);
+        let new = Variable::all_of(after);
+        let arrived = unmatched_by_place(&new, &old);
+        for (place, gone) in unmatched_by_place(&old, &new) {
+            if let ([was], Some([is])) = (&gone[..], arrived.get(&place).map(Vec::as_slice)) {
+                renamed.push((format!("{prefix}{was}"), format!("{prefix}{is}")));
+            }
+        }
+    }
+    renamed
+}
+
+/// The names that the others lack, by how many lasting variables stand before each, and by its first value.
+fn unmatched_by_place<'a>(own: &'a [Variable], others: &[Variable]) -> BTreeMap<(usize, &'a str), Vec<&'a str>> {
+    let other_names = BTreeSet::from_iter(others.iter().map(|variable| &variable.name));
+    let mut unmatched: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut lasting = 0;
+    for variable in own {
+        if other_names.contains(&variable.name) {
+            lasting += 1;
+        } else {
+            unmatched.entry((lasting, variable.first_value.as_str())).or_default().push(variable.name.as_str());
+        }
+    }
+    unmatched
 }
 
 impl StateChanges {
     pub fn between(before: &Module, after: &Module) -> Self {
-        let mut changes = Self::default();
-        let (Some(before), Some(after)) = (&before.chart, &after.chart) else { return changes };
-        if Arc::ptr_eq(before, after) {
-            return changes;
+        let mut all = Self::default();
+        for (prefix, before, after) in counterparts(before, after) {
+            let Self { renamed, lost } = Self::in_one_chart(before, after);
+            all.renamed
+                .extend(renamed.into_iter().map(|(old, new)| (format!("{prefix}{old}"), format!("{prefix}{new}"))));
+            all.lost.extend(lost.into_iter().map(|id| format!("{prefix}{id}")));
         }
+        all
+    }
+
+    fn in_one_chart(before: &Chart, after: &Chart) -> Self {
+        let mut changes = Self::default();
         let old_ids = state_ids(before);
         let new_ids = state_ids(after);
         let gone = &old_ids - &new_ids;

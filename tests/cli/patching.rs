@@ -133,6 +133,47 @@ fn a_save_goes_through_grouping_and_what_a_patch_has_ended_or_made_follow_catche
     assert!(after.ends_with("loaded: All_Body.busy, All_Brain.free\n"), "{after}");
 }
 
+#[test]
+fn a_running_sub_chart_is_restored_through_renames_inside_it_that_come_from_the_library_together() {
+    let sandbox = Sandbox::new();
+    let search = r#"<datamodel><data id="rounds" expr="1"/><data id="spare" expr="2"/></datamodel>
+        <state id="walking"><transition event="go" target="looking"><script>rounds = 5</script></transition></state>
+        <state id="looking"><transition event="go" target="over"><log expr="rounds"/></transition></state>
+        <final id="over"/>"#;
+    let guard = r#"<state id="searching"><invoke id="search" src="Search.scxml" autoforward="true"/>
+        <transition event="done.invoke.search" target="watching"/></state><state id="watching"/>"#;
+    sandbox.write("Search.scxml", chart(search));
+    sandbox.write("Guard.scxml", chart(guard));
+    sandbox.ok("import Guard.scxml --game-event go; new a; add a Guard");
+    let projects = ["a".to_owned()];
+    let scripts = ["a start -\na send go\na save a.slot\n", "a load a.slot\na show loaded\na send go\na show later\n"];
+    let [_, after] = across_a_patch(&sandbox, [&projects, &projects], scripts, || {
+        for edit in ["rename-state looking peering", "rename-variable rounds laps", "delete-variable spare"] {
+            sandbox.ok(&format!("chart Guard --sub-chart search {edit}"));
+        }
+        sandbox.ok("update a");
+    });
+    let expected = [
+        "Guard: the variable `search.spare` is gone.",
+        "loaded: Guard.searching, Guard.search.peering",
+        "Guard: 5",
+        "later: Guard.watching",
+    ];
+    assert_eq!(Vec::from_iter(after.lines()), expected);
+}
+
+/// The first release wrote `guard.slot` from this workspace, a second after `climb` and `stun`.
+#[test]
+fn a_save_from_the_first_release_is_restored() {
+    let sandbox = Sandbox::bare().with_fixture("released-save");
+    for language in LANGUAGES {
+        build(&sandbox, "now", language, &["a".to_owned()]);
+        let script = "a load guard.slot\na show loaded\na send tell\na tick 2\na show later\n";
+        let expected = "loaded: Guard.dazed\nGuard: 2\nlater: Guard.top\n";
+        assert_eq!(play(&sandbox, "now", language, script), expected, "{language}");
+    }
+}
+
 /// A chart's states as the test knows them. Each keeps the number that it was made with.
 struct Tree {
     dice: Xoshiro256PlusPlus,

@@ -24,7 +24,7 @@ void Damage(Npc& npc, int rounds) {
             for (int hit = 0; hit <= round % 3; hit++) {
                 spoilt[roll(spoilt.size())] = static_cast<std::uint8_t>(roll(256));
             }
-            if (spoilt != *whole && (npc.Restore(spoilt) ? whole == &named : npc.Save() != named)) {
+            if (spoilt != *whole && (npc.Restore(spoilt) || npc.Save() != named)) {
                 std::cout << "damage was done\n";
             }
             npc.Restore(compact);

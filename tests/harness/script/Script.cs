@@ -48,7 +48,7 @@ internal static class Script {
                 for (int hit = 0; hit <= round % 3; hit++) {
                     spoilt[dice.Next(spoilt.Length)] = (byte)dice.Next(256);
                 }
-                if (!spoilt.SequenceEqual(whole) && (npc.Restore(spoilt) ? whole == named : !npc.Save().SequenceEqual(named))) {
+                if (!spoilt.SequenceEqual(whole) && (npc.Restore(spoilt) || !npc.Save().SequenceEqual(named))) {
                     Console.WriteLine("damage was done");
                 }
                 npc.Restore(compact);

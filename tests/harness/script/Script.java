@@ -67,7 +67,7 @@ final class Script {
                     spoilt[dice.nextInt(spoilt.length)] = (byte) dice.nextInt(256);
                 }
                 boolean isSpoilt = !Arrays.equals(spoilt, whole);
-                if (isSpoilt && (npc.restore(spoilt) ? whole == named : !Arrays.equals(npc.save(), named))) {
+                if (isSpoilt && (npc.restore(spoilt) || !Arrays.equals(npc.save(), named))) {
                     System.out.println("damage was done");
                 }
                 npc.restore(compact);

@@ -10,6 +10,7 @@
 #include "keep_ai/BellModule.h"
 #include "keep_ai/MembersModule.h"
 #include "keep_ai/Npc.h"
+#include "keep_ai/KeepAiBody.h"
 #include "sheaf/Argument.h"
 #include "sheaf/Task.h"
 
@@ -43,6 +44,9 @@ public:
         : npc(&modules, parameters, mask), world_(world) {}
     Assembly(const Assembly&) = delete;
     Assembly& operator=(const Assembly&) = delete;
+
+    /** It answers all the modules that have no class, in place of their skeletons. It must outlive the assembly. */
+    void UseBody(KeepAiBody& body) { bodyUse_ = std::make_unique<KeepAiBodyUse>(modules, body); }
 
     /** Gives the classes their parameters and references. Call it once, before `npc.Start` or `npc.Restore`. */
     void Connect() {
@@ -131,6 +135,7 @@ private:
 
     sheaf::Value world_;
     std::unique_ptr<sheaf::Listeners> listeners_;
+    std::unique_ptr<KeepAiBodyUse> bodyUse_;
     /** Made when the inspector has set one. */
     std::unique_ptr<Parameters> ownParameters_;
     std::vector<std::pair<const char*, sheaf::Value>> posted_;

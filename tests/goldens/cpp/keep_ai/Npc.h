@@ -29,6 +29,7 @@ struct Tables {
     /** Less than 0 where no chart needs one. */
     static constexpr int SEED_VARIABLE = -1;
     static constexpr int CLOCK_VARIABLE = -1;
+    static constexpr bool HAS_TIMERS = true;
     static constexpr bool HEARS_STRANGERS = false;
     static constexpr int ACTIVITY_COUNT = 0;
 
@@ -110,6 +111,18 @@ private:
 
     [[maybe_unused]] const Modules* modules;
     [[maybe_unused]] const Parameters* parameters;
+
+    static constexpr int Hearing[] = {
+        0, 264, 16, 0, 264, 808, -1, 264, 0, 264, 296, 328, 0, 132, 0,
+    };
+
+    int HeardNow() const {
+        return (((0 | Hearing[0 + active[0]]) | Hearing[3 + active[1]]) | Hearing[8 + active[2]]) | Hearing[12 + active[3]];
+    }
+
+    bool NeedsTick() const {
+        return active[1] == 3 /* chase */;
+    }
 
     void StartCharts() {
         if (IsOn(0)) {

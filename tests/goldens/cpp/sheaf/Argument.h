@@ -39,14 +39,33 @@ public:
     bool IsTrue() const { return Truth(ECMA, value_); }
     double Number() const { return value_.kind() == Kind::Boolean ? IsTrue() : value_.as<double>(); }
 
-    /** If not, the log says so, and the call is not made. */
+    /** If one of these three is false, the log says so, and the call is not made. */
     bool IsNumber(const char* instance, const char* method) const {
-        const bool is_number = value_.kind() == Kind::Number || value_.kind() == Kind::Boolean;
-        if (!is_number && Log::sink) {
-            const std::string label = std::string(method) + " was not called, since it takes a number and the chart gave";
-            Log::sink(instance, label, Spelled(ECMA, value_));
+        return value_.kind() == Kind::Number || value_.kind() == Kind::Boolean || Refuse(instance, method, "a number");
+    }
+
+    template <typename T>
+    bool Is(const char* instance, const char* method, const char* type) const {
+        return Fit<T>() != UNFIT || Refuse(instance, method, type);
+    }
+
+    template <typename T>
+    bool IsVector(int axes, const char* instance, const char* method, const char* type) const {
+        return FitVector<T>(axes) != UNFIT || Refuse(instance, method, type);
+    }
+
+    /** From a record of `x`, `y` and perhaps `z`, or from the game's own. */
+    template <typename T, typename Component, int AXES>
+    T AsVector() {
+        const auto along = [this](const char* axis) { return static_cast<Component>(value_.field(axis).as<double>()); };
+        if (value_.kind() == Kind::Object) {
+            return Get<T>();
         }
-        return is_number;
+        if constexpr (AXES == 2) {
+            return T{along("x"), along("y")};
+        } else {
+            return T{along("x"), along("y"), along("z")};
+        }
     }
 
     const char* Text() {
@@ -117,8 +136,25 @@ public:
         }
     }
 
+    template <typename T>
+    int FitVector(int axes) const {
+        const auto has = [this](const char* axis) { return value_.field(axis).kind() == Kind::Number; };
+        if (has("x") && has("y") && (axes == 2 || has("z"))) {
+            return value_.size() == axes ? EXACT : RELATED;
+        }
+        return Fit<T>();
+    }
+
 private:
     enum : int { UNFIT = -1000, CONVERTED = 0, ANYTHING, RELATED, EXACT };
+
+    bool Refuse(const char* instance, const char* method, const char* wanted) const {
+        if (Log::sink) {
+            const std::string label = std::string(method) + " was not called, since it takes " + wanted + " and the chart gave";
+            Log::sink(instance, label, IsCompound(value_) ? value_ : Value(Spelled(ECMA, value_)));
+        }
+        return false;
+    }
 
     template <typename T, typename From>
     T& Made(const From& from) {

@@ -14,6 +14,7 @@
 #include "sheaf/Log.h"
 #include "sheaf/Operators.h"
 #include "sheaf/Saving.h"
+#include "sheaf/Storage.h"
 #include "sheaf/Trace.h"
 #include "sheaf/Value.h"
 
@@ -23,33 +24,6 @@ namespace sheaf {
 namespace engine_parts {
 
 inline constexpr const Value& Null = Operators::Null;
-
-template <typename T>
-class Pool {
-public:
-    int Size() const { return static_cast<int>(items_.size()); }
-    bool IsEmpty() const { return items_.empty(); }
-    T& At(int index) { return items_[static_cast<std::size_t>(index)]; }
-    const T& At(int index) const { return items_[static_cast<std::size_t>(index)]; }
-    T& Add() { return items_.emplace_back(); }
-    T& Insert(int index) { return *items_.emplace(items_.begin() + index); }
-    void RemoveAt(int index) { items_.erase(items_.begin() + index); }
-    void Clear() { items_.clear(); }
-    void Swap(Pool& other) { items_.swap(other.items_); }
-
-private:
-    std::vector<T> items_;
-};
-
-struct Ints {
-    std::vector<int> numbers;
-
-    int Size() const { return static_cast<int>(numbers.size()); }
-    int At(int index) const { return numbers[static_cast<std::size_t>(index)]; }
-    void Set(int index, int number) { numbers[static_cast<std::size_t>(index)] = number; }
-    void Add(int number) { numbers.push_back(number); }
-    void Clear() { numbers.clear(); }
-};
 
 struct Numbering {
     Objects* objects;
@@ -249,39 +223,17 @@ public:
 
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
     bool Tick(double seconds) {
-        for (int activity = 0; activity < Tables::ACTIVITY_COUNT; activity++) {
-            ReportEnd(activity);
+        if (mode != ModeReady || NeedsTick()) {
+            return PassTime(seconds);
         }
-        if (!IsSettled()) {
-            return false;
-        }
-        ForgetDestroyed();
-        std::int64_t left = seconds > 0 ? static_cast<std::int64_t>(Rounded((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0)) : 0;
-        if (IsTraced()) {
-            Tracer().Line("wait", left);
-        }
-        int firedAtOnce = 0;
-        while (!timers.IsEmpty() && untilFirstTimer <= left) {
-            firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
-            left -= untilFirstTimer;
-            Grow(untilFirstTimer);
-            untilFirstTimer = 0;
-            if (firedAtOnce > MaxRounds) {
-                mode = ModeStopped;
-                EndStep();
-            } else {
-                Step(CauseTimer, 0, Null, Null);
+        if (isTimerSet) {
+            std::int64_t passed = MicrosecondsIn(seconds);
+            if (untilFirstTimer <= passed) {
+                return PassTime(seconds);
             }
-            if (HasStopped()) {
-                return false;
-            }
+            untilFirstTimer -= passed;
         }
-        if (!timers.IsEmpty()) {
-            untilFirstTimer -= left;
-        }
-        Grow(left);
-        Step(CauseTick, 0, Null, Null);
-        return !HasStopped();
+        return true;
     }
 
     /** Ends the run of an activity that has this ticket. It does nothing for one that has ended or been cancelled. */
@@ -344,10 +296,14 @@ public:
     }
 
     /** Delivers the event and all that follows from it. During a call from a chart, it only queues the event. */
-    bool Send(typename Tables::Event event) { return SendNumber(static_cast<int>(event), Null); }
+    bool Send(typename Tables::Event event) {
+        return Ignores(static_cast<int>(event)) || SendNumber(static_cast<int>(event), Null);
+    }
 
     /** The payload is copied, since a call from a chart may change the original. */
-    bool Send(typename Tables::Event event, Value payload) { return SendNumber(static_cast<int>(event), payload); }
+    bool Send(typename Tables::Event event, Value payload) {
+        return Ignores(static_cast<int>(event)) || SendNumber(static_cast<int>(event), payload);
+    }
 
     /** The same, by name. A chart that hears `door` hears `door.open` too. */
     bool Send(std::string_view name, const Value& payload = Null) { return ReceiveByName(name, payload); }
@@ -409,6 +365,11 @@ protected:
         }
         int next = NextAlike(state);
         return next != 0 && IsActiveAt(next);
+    }
+
+    /** Whether the event is sure to change nothing. Asking spares a processor the jumps that it would guess wrongly. */
+    bool Ignores(int eventId) {
+        return ((HeardNow() >> (eventId & 31)) & 1) == 0 && mode == ModeReady;
     }
 
     /** During a call from a chart, it only queues the event. */
@@ -756,7 +717,7 @@ private:
     static constexpr int Stranger = 1;
     static constexpr int MaxTimers = 255;
     static constexpr double TwoToThe32 = 4294967296.0;
-    /** Begins a save that names its parts. A compact one begins with the fingerprint. */
+    /** Begins a save that names its parts. */
     static constexpr int NamedSave = 1179011923;
     static constexpr int PartInstance = 0;
     static constexpr int PartState = 1;
@@ -889,6 +850,46 @@ private:
         return Stranger;
     }
 
+    static std::int64_t MicrosecondsIn(double seconds) {
+        return seconds > 0 ? static_cast<std::int64_t>(((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0 + 0.5)) : 0;
+    }
+
+    SHEAF_APART bool PassTime(double seconds) {
+        for (int activity = 0; activity < Tables::ACTIVITY_COUNT; activity++) {
+            ReportEnd(activity);
+        }
+        if (!IsSettled()) {
+            return false;
+        }
+        ForgetDestroyed();
+        std::int64_t left = MicrosecondsIn(seconds);
+        if (IsTraced()) {
+            Tracer().Line("wait", left);
+        }
+        int firedAtOnce = 0;
+        while (isTimerSet && untilFirstTimer <= left) {
+            firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
+            left -= untilFirstTimer;
+            Grow(untilFirstTimer);
+            untilFirstTimer = 0;
+            if (firedAtOnce > MaxRounds) {
+                mode = ModeStopped;
+                EndStep();
+            } else {
+                Step(CauseTimer, 0, Null, Null);
+            }
+            if (HasStopped()) {
+                return false;
+            }
+        }
+        if (isTimerSet) {
+            untilFirstTimer -= left;
+        }
+        Grow(left);
+        Step(CauseTick, 0, Null, Null);
+        return !HasStopped();
+    }
+
     void Grow(std::int64_t microseconds) {
         if (Tables::CLOCK_VARIABLE >= 0) {
             SetNumber(Tables::CLOCK_VARIABLE, TimeSince(Null) + static_cast<double>(microseconds));
@@ -937,6 +938,7 @@ private:
     }
 
     void WatchFirstTimer() {
+        isTimerSet = !timers.IsEmpty();
         untilFirstTimer = timers.IsEmpty() ? 0 : timers.At(0).left;
     }
 
@@ -1023,7 +1025,8 @@ private:
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
     bool SaveCompactTo(Bits& bits, Numbering& objects) const {
-        bits.Put(Tables::FINGERPRINT, 32);
+        bits.Put(CompactMark(), 32);
+        bits.Put(0, 32);
         int entry = 0;
         for (int index = 0; index < Tables::SLOT_COUNT; index++) {
             int choices = Tables::LAYOUT[entry + 2];
@@ -1048,10 +1051,17 @@ private:
         for (int index = 0; index < Tables::VARIABLE_COUNT; index++) {
             PutValue(bits, objects, VariableAt(index));
         }
+        PutChecksum(bits);
         return IsFitToSave(bits);
     }
 
-    /** From just after the fingerprint. */
+    /** Begins a compact save. One from the first release begins with the fingerprint itself, and has no checksum. */
+    std::int64_t CompactMark() const {
+        std::int64_t fingerprint = Tables::FINGERPRINT;
+        return static_cast<std::int64_t>(TwoToThe32) - 1 - fingerprint;
+    }
+
+    /** From just after its head. */
     bool RestoreCompact(Bits& bits, Numbering& objects) {
         Ints numbers;
         TakeSlots(bits, numbers);
@@ -1078,7 +1088,9 @@ private:
         for (int index = 0; index < Tables::VARIABLE_COUNT; index++) {
             SetVariable(index, values.At(index).value);
         }
-        timers.Swap(pending);
+        if (Tables::HAS_TIMERS) {
+            timers.Swap(pending);
+        }
         WatchFirstTimer();
         mode = RestingMode();
     }
@@ -1105,7 +1117,7 @@ private:
         timer.message.payload = TakeValue(bits, objects);
         timer.message.name = TakeValue(bits, objects);
         timer.id = TakeValue(bits, objects);
-        bits.Require(timer.left >= 0 && timer.instance < Tables::INSTANCE_COUNT);
+        bits.Require(Tables::HAS_TIMERS && timer.left >= 0 && timer.instance < Tables::INSTANCE_COUNT);
         bits.Require(timer.message.eventId < Tables::EVENT_COUNT);
         bits.Require(!IsList(timer.message.name) || IsLabel(timer.message.name));
     }
@@ -1204,11 +1216,15 @@ private:
             PutNamedTimer(bits, objects, place);
         }
         bits.Put(0, 1);
+        PutChecksum(bits);
+        return IsFitToSave(bits);
+    }
+
+    static void PutChecksum(Bits& bits) {
         std::int64_t sum = ChecksumOf(bits);
         for (int index = 0; index < 4; index++) {
             bits.bytes.Set(4 + index, static_cast<int>(((sum >> (8 * index)) & 255)));
         }
-        return IsFitToSave(bits);
     }
 
     bool IsFitToSave(Bits& bits) const {
@@ -1367,6 +1383,8 @@ private:
                 return false;
             }
             isRestored = bits.isSound && RestoreNamed(bits, objects, isPatched);
+        } else if (first == CompactMark()) {
+            isRestored = bits.Require(bits.Take(32) == ChecksumOf(bits)) && RestoreCompact(bits, objects);
         } else if (first == Tables::FINGERPRINT) {
             isRestored = RestoreCompact(bits, objects);
         } else {
@@ -1498,7 +1516,7 @@ private:
         int owner = OwnerCalled(TextOf(id));
         int eventPart = PartCalled(owner, PartEvent, TextOf(eventKey));
         int chartPart = PartCalled(owner, PartSubChart, TextOf(chartKey));
-        bool isComputed = LengthOf(TextOf(eventKey)) == 0;
+        bool isComputed = Tables::HAS_TIMERS && LengthOf(TextOf(eventKey)) == 0;
         int number = bits.isSound ? AddressIn(timer.message.name) : 0;
         if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
             if (owner >= 0) {
@@ -1604,6 +1622,8 @@ private:
     }
 
     Charts& Self() { return static_cast<Charts&>(*this); }
+    int HeardNow() { return Self().HeardNow(); }
+    bool NeedsTick() { return Self().NeedsTick(); }
     void StartCharts() { Self().StartCharts(); }
     void Deliver(int delivered) { Self().Deliver(delivered); }
     void DeliverTimer(int instance) { Self().DeliverTimer(instance); }
@@ -1773,16 +1793,21 @@ private:
 
     typename Tables::MaskNumber mask;
     std::uint8_t mode = ModeNew;
+    KeptIf<Tables::HAS_TIMERS, bool> isTimerSet{};
     /** In the order in which they fire. */
-    Pool<Timer> timers{};
+    KeptIf<Tables::HAS_TIMERS, Pool<Timer>> timers{};
     /** A tick counts this down alone, so that it need not fetch the timers from memory. */
-    std::int64_t untilFirstTimer{};
-    Frame* frame_ = nullptr;
-    Trace* trace_ = nullptr;
+    KeptIf<Tables::HAS_TIMERS, std::int64_t> untilFirstTimer{};
 
 protected:
+    using Variables = KeptIf<Tables::VARIABLE_COUNT != 0, std::vector<Value>>;
+
     /** Apart from the states, so that a crowd's states lie close together in memory. */
-    std::vector<Value> variables = std::vector<Value>(Tables::VARIABLE_COUNT);
+    Variables variables = Variables(Tables::VARIABLE_COUNT);
+
+private:
+    Frame* frame_ = nullptr;
+    Trace* trace_ = nullptr;
 };
 
 }  // namespace engine_parts

@@ -29,6 +29,14 @@ public:
         std::fprintf(stderr, "%s\n", Line(instance, label, value).c_str());
     }
 
+    /** For a body that lacks a method which a chart wants an answer from. */
+    static bool Unanswered(const char* project, const char* method) {
+        if (sink) {
+            sink(project, "The body gives no answer to", Value::literal(method));
+        }
+        return true;
+    }
+
     /** Put the game's own here, or null for no log. */
     static inline void (*sink)(const char* instance, std::string_view label, const Value& value) = ToStandardError;
 };

@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "sheaf/TypeTraits.h"
+
 // Keeps a long function out of the short way through its caller.
 #ifdef _MSC_VER
 #define SHEAF_APART __declspec(noinline)
@@ -29,46 +31,6 @@
 #endif
 
 namespace sheaf {
-
-/** What a smart pointer points to: `get()` of the standard's, or `Get()` of Unreal's. A game's own handle has no such type. */
-template <typename T>
-auto PointerIn(const T& smart) -> decltype(static_cast<typename T::element_type*>(smart.get())) {
-    return smart.get();
-}
-
-template <typename T>
-auto PointerIn(const T& smart) -> decltype(static_cast<typename T::ElementType*>(smart.Get())) {
-    return smart.Get();
-}
-
-template <typename T, typename = void>
-inline constexpr bool IS_SMART_POINTER = false;
-template <typename T>
-inline constexpr bool IS_SMART_POINTER<T, std::void_t<decltype(PointerIn(std::declval<const T&>()))>> = true;
-
-template <typename T>
-inline constexpr bool IS_SHARED_POINTER = false;
-template <typename T>
-inline constexpr bool IS_SHARED_POINTER<std::shared_ptr<T>> = true;
-
-/** False too for a type that is only declared. */
-template <typename T, typename = void>
-inline constexpr bool IS_SMALL_AND_PLAIN = false;
-template <typename T>
-inline constexpr bool IS_SMALL_AND_PLAIN<T, std::enable_if_t<sizeof(T) <= 24>> = std::is_trivially_copyable_v<T>;
-
-template <typename T, typename = void>
-inline constexpr bool HAS_EQUALS = false;
-template <typename T>
-inline constexpr bool HAS_EQUALS<T, std::void_t<decltype(bool(std::declval<const T&>() == std::declval<const T&>()))>> =
-    true;
-
-/** A container's `==` is declared even where its items have none. */
-template <typename T, typename = void>
-inline constexpr bool IS_COMPARABLE = HAS_EQUALS<T>;
-template <typename T>
-inline constexpr bool IS_COMPARABLE<T, std::void_t<typename T::value_type>> =
-    HAS_EQUALS<T> && IS_COMPARABLE<typename T::value_type>;
 
 /**
  * What a chart computes with: null, a boolean, a number, a text, one of the game's objects, a list or a record.
@@ -145,6 +107,20 @@ public:
 
     /** `Value::record({{"x", 1}, {"y", 2}})`. No name may come twice. */
     static Value record(std::initializer_list<std::pair<std::string_view, Value>> fields);
+
+    /** A record of `x`, `y` and perhaps `z`. It takes the place of one that is no longer held, and then allocates nothing. */
+    static Value vector(double x, double y) {
+        Value made = empty(Kind::Record);
+        made.add(literal("x")), made.add(x);
+        made.add(literal("y")), made.add(y);
+        return made;
+    }
+
+    static Value vector(double x, double y, double z) {
+        Value made = vector(x, y);
+        made.add(literal("z")), made.add(z);
+        return made;
+    }
 
     Kind kind() const { return type_->kind; }
 

@@ -3,6 +3,7 @@
 #pragma warning disable 162, 219, 414, 429, 1718
 
 namespace KeepAi {
+    using System.Runtime.CompilerServices;
     using Sheaf;
 
     /* One NPC's charts. */
@@ -16,6 +17,7 @@ namespace KeepAi {
             MaxDeliveries = 255,
             SlotCount = 5,
             VariableCount = 2,
+            HasTimers = true,
             HearsStrangers = false,
             InstanceNames = new string[] {
                 "Guard", "Bell",
@@ -51,7 +53,11 @@ namespace KeepAi {
             PartsDigest = 335838191,
         };
 
-        private readonly byte[] active = new byte[5];
+        private static readonly int[] Hearing = {
+            0, 264, 16, 0, 264, 808, -1, 264, 0, 264, 296, 328, 0, 132,
+        };
+
+        private byte slot0, slot1, slot2, slot3, slot4;
         private readonly Modules modules;
         private Parameters parameters;
         private bool ownsParameters;
@@ -73,14 +79,45 @@ namespace KeepAi {
         }
 
         /// <summary>Delivers the event and all that follows from it. During a call from a chart, it only queues the event.</summary>
-        public bool Send(Event sent, Value payload = default(Value)) => Send(new Message { Event = (int)sent, Payload = payload });
+        public bool Send(Event sent, Value payload = default(Value)) => Ignores((int)sent) || Send(new Message { Event = (int)sent, Payload = payload });
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public bool Send(Event sent) => Ignores((int)sent) || SendBare((int)sent);
 
         /// <summary>A state is active while one inside it is.</summary>
         public bool IsActive(State state) => IsActiveAt((int)state);
 
-        protected override int Slot(int index) => active[index];
+        protected override int Slot(int index) {
+            switch (index) {
+                case 0: return slot0;
+                case 1: return slot1;
+                case 2: return slot2;
+                case 3: return slot3;
+                case 4: return slot4;
+                default: return 0;
+            }
+        }
 
-        protected override void SetSlot(int index, int number) => active[index] = (byte)number;
+        protected override void SetSlot(int index, int number) {
+            switch (index) {
+                case 0: slot0 = (byte)number; break;
+                case 1: slot1 = (byte)number; break;
+                case 2: slot2 = (byte)number; break;
+                case 3: slot3 = (byte)number; break;
+                case 4: slot4 = (byte)number; break;
+                default: break;
+            }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        protected override int HeardNow() {
+            return (((0 | Hearing[0 + slot0]) | Hearing[3 + slot1]) | Hearing[8 + slot2]) | Hearing[12 + slot3];
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        protected override bool NeedsTick() {
+            return slot1 == 3 /* chase */;
+        }
 
         protected override void StartCharts() {
             if (IsOn(0)) {
@@ -189,12 +226,12 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 20</summary>
         private bool Guard_Eventless() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
-                    switch (active[1]) {
+                    switch (slot1) {
                         case 3 /* chase */:
                             if (AreEqual(JEXL, variables[0 /* arrows */], Of(0.0))) {
-                                active[1] = 4 /* spent */;
+                                slot1 = 4 /* spent */;
                                 Raise((int)Event.DoneStateLegs, Null);
                                 return true;
                             }
@@ -211,7 +248,7 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 41</summary>
         private void Guard_OnDoneStateLegs() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
                     BroadcastThroughGame((int)Event.Spent, Null);
                     return;
@@ -222,11 +259,11 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 37</summary>
         private void Guard_OnShot() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
-                    switch (active[2]) {
+                    switch (slot2) {
                         case 3 /* shooting */:
-                            active[2] = 2 /* ready */;
+                            slot2 = 2 /* ready */;
                             return;
                         default:
                             break;
@@ -271,16 +308,16 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 7</summary>
         private void Guard_StartAwake() {
-            active[1] = 2 /* patrol */;
+            slot1 = 2 /* patrol */;
             Guard_OnEntryPatrol();
-            active[2] = 2 /* ready */;
+            slot2 = 2 /* ready */;
         }
 
         /// <summary>Guard.scxml</summary>
         private void Guard_Start() {
             variables[0 /* arrows */] = Of(3.0);
             variables[1 /* foe */] = Null;
-            active[0] = 1 /* awake */;
+            slot0 = 1 /* awake */;
             Guard_StartAwake();
         }
 
@@ -305,38 +342,38 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml</summary>
         private void Guard_Mend() {
-            if (active[1] == 2 /* patrol */ && !WasSaved(13) && !HasTimer(0, (int)Event.Turn)) {
+            if (slot1 == 2 /* patrol */ && !WasSaved(13) && !HasTimer(0, (int)Event.Turn)) {
                 Guard_CatchUpInPatrol();
             }
-            if (active[1] == 4 /* spent */ && !WasSaved(14) && !false) {
+            if (slot1 == 4 /* spent */ && !WasSaved(14) && !false) {
                 Raise((int)Event.DoneStateLegs, Null);
             }
-            if (active[0] == 0) {
-                active[0] = 1 /* awake */;
+            if (slot0 == 0) {
+                slot0 = 1 /* awake */;
                 Guard_StartAwake();
             }
-            if (active[0] == 1 /* awake */ && active[1] == 0) {
-                active[1] = 2 /* patrol */;
+            if (slot0 == 1 /* awake */ && slot1 == 0) {
+                slot1 = 2 /* patrol */;
                 Guard_OnEntryPatrol();
             }
-            if (active[1] == 1 /* legs */) {
-                active[1] = 2 /* patrol */;
+            if (slot1 == 1 /* legs */) {
+                slot1 = 2 /* patrol */;
                 Guard_OnEntryPatrol();
             }
-            if (active[0] == 1 /* awake */ && active[2] == 0) {
-                active[2] = 2 /* ready */;
+            if (slot0 == 1 /* awake */ && slot2 == 0) {
+                slot2 = 2 /* ready */;
             }
-            if (active[2] == 1 /* arms */) {
-                active[2] = 2 /* ready */;
+            if (slot2 == 1 /* arms */) {
+                slot2 = 2 /* ready */;
             }
         }
 
         /// <summary>Guard.scxml, line 24</summary>
         private void Guard_ExitInsideArms() {
-            switch (active[2]) {
+            switch (slot2) {
                 case 2 /* ready */:
                 case 3 /* shooting */:
-                    active[2] = 1;
+                    slot2 = 1;
                     break;
                 default:
                     break;
@@ -345,14 +382,14 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 8</summary>
         private void Guard_ExitInsideLegs() {
-            switch (active[1]) {
+            switch (slot1) {
                 case 2 /* patrol */:
                     Cancel(0, Of("turn"));
-                    active[1] = 1;
+                    slot1 = 1;
                     break;
                 case 3 /* chase */:
                 case 4 /* spent */:
-                    active[1] = 1;
+                    slot1 = 1;
                     break;
                 default:
                     break;
@@ -362,20 +399,20 @@ namespace KeepAi {
         /// <summary>Guard.scxml, line 7</summary>
         private void Guard_ExitInsideAwake() {
             Guard_ExitInsideArms();
-            active[2] = 0;
+            slot2 = 0;
             Guard_ExitInsideLegs();
-            active[1] = 0;
+            slot1 = 0;
         }
 
         /// <summary>Guard.scxml, line 2</summary>
         private void Guard_ExitInsideState0() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
                     Guard_ExitInsideAwake();
-                    active[0] = 0;
+                    slot0 = 0;
                     break;
                 case 2 /* dazed */:
-                    active[0] = 0;
+                    slot0 = 0;
                     break;
                 default:
                     break;
@@ -389,20 +426,20 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 9</summary>
         private void Guard_ResumeLast() {
-            if (active[4] == 0) {
-                active[1] = 2 /* patrol */;
+            if (slot4 == 0) {
+                slot1 = 2 /* patrol */;
                 Guard_OnEntryPatrol();
             } else {
-                if (active[4] == 2 /* patrol */) {
-                    active[1] = 2 /* patrol */;
+                if (slot4 == 2 /* patrol */) {
+                    slot1 = 2 /* patrol */;
                     Guard_OnEntryPatrol();
                 }
-                if (active[4] == 3 /* chase */) {
-                    active[1] = 3 /* chase */;
+                if (slot4 == 3 /* chase */) {
+                    slot1 = 3 /* chase */;
                     Broadcast((int)Event.Alarm, variables[1 /* foe */]);
                 }
-                if (active[4] == 4 /* spent */) {
-                    active[1] = 4 /* spent */;
+                if (slot4 == 4 /* spent */) {
+                    slot1 = 4 /* spent */;
                     Raise((int)Event.DoneStateLegs, Null);
                 }
             }
@@ -410,18 +447,18 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 44</summary>
         private void Guard_DazedToLast() {
-            if (active[1] >= 1 && active[1] <= 4 /* legs */) {
-                active[4] = active[1];
+            if (slot1 >= 1 && slot1 <= 4 /* legs */) {
+                slot4 = slot1;
             }
-            active[0] = 1 /* awake */;
-            active[1] = 1 /* legs */;
+            slot0 = 1 /* awake */;
+            slot1 = 1 /* legs */;
             Guard_ResumeLast();
-            active[2] = 2 /* ready */;
+            slot2 = 2 /* ready */;
         }
 
         /// <summary>Guard.scxml, line 44</summary>
         private void Guard_OnRecovered() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 2 /* dazed */:
                     Guard_DazedToLast();
                     return;
@@ -490,9 +527,9 @@ namespace KeepAi {
         /// <summary>Guard.scxml, line 14</summary>
         private void Guard_OnSeen() {
             BeginSelection();
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
-                    switch (active[1]) {
+                    switch (slot1) {
                         case 2 /* patrol */:
                             if (Guard_GuardInPatrol()) {
                                 Enable(2, 4, 5, 2, 7);
@@ -501,9 +538,9 @@ namespace KeepAi {
                         default:
                             break;
                     }
-                    switch (active[2]) {
+                    switch (slot2) {
                         case 2 /* ready */:
-                            if (active[1] == 3 /* chase */) {
+                            if (slot1 == 3 /* chase */) {
                                 Enable(4, 8, 9, 7, 10);
                             }
                             break;
@@ -519,10 +556,10 @@ namespace KeepAi {
                 switch (Selected(i)) {
                     case 2:
                         Cancel(0, Of("turn"));
-                        active[1] = 1;
+                        slot1 = 1;
                         break;
                     case 4:
-                        active[2] = 1;
+                        slot2 = 1;
                         break;
                     default:
                         break;
@@ -540,11 +577,11 @@ namespace KeepAi {
             for (int i = 0; i < count; i++) {
                 switch (Selected(i)) {
                     case 2:
-                        active[1] = 3 /* chase */;
+                        slot1 = 3 /* chase */;
                         Broadcast((int)Event.Alarm, variables[1 /* foe */]);
                         break;
                     case 4:
-                        active[2] = 3 /* shooting */;
+                        slot2 = 3 /* shooting */;
                         Guard_OnEntryShooting();
                         break;
                     default:
@@ -555,16 +592,16 @@ namespace KeepAi {
 
         /// <summary>Guard.scxml, line 40</summary>
         private void Guard_AwakeToDazed() {
-            if (active[1] >= 1 && active[1] <= 4 /* legs */) {
-                active[4] = active[1];
+            if (slot1 >= 1 && slot1 <= 4 /* legs */) {
+                slot4 = slot1;
             }
             Guard_ExitInsideAwake();
-            active[0] = 2 /* dazed */;
+            slot0 = 2 /* dazed */;
         }
 
         /// <summary>Guard.scxml, line 40</summary>
         private void Guard_OnStunned() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
                     Guard_AwakeToDazed();
                     return;
@@ -585,17 +622,17 @@ namespace KeepAi {
         /// <summary>Guard.scxml, line 13</summary>
         private void Guard_PatrolToPatrol() {
             Cancel(0, Of("turn"));
-            active[1] = 1;
+            slot1 = 1;
             Guard_AskWalk(Of(parameters.guard.speed * 2.0));
-            active[1] = 2 /* patrol */;
+            slot1 = 2 /* patrol */;
             Guard_OnEntryPatrol();
         }
 
         /// <summary>Guard.scxml, line 13</summary>
         private void Guard_OnTurn() {
-            switch (active[0]) {
+            switch (slot0) {
                 case 1 /* awake */:
-                    switch (active[1]) {
+                    switch (slot1) {
                         case 2 /* patrol */:
                             Guard_PatrolToPatrol();
                             return;
@@ -610,21 +647,21 @@ namespace KeepAi {
 
         /// <summary>Bell.scxml</summary>
         private void Bell_Start() {
-            active[3] = 1 /* quiet */;
+            slot3 = 1 /* quiet */;
         }
 
         /// <summary>Bell.scxml</summary>
         private void Bell_Mend() {
-            if (active[3] == 0) {
-                active[3] = 1 /* quiet */;
+            if (slot3 == 0) {
+                slot3 = 1 /* quiet */;
             }
         }
 
         /// <summary>Bell.scxml, line 2</summary>
         private void Bell_ExitInsideState0() {
-            switch (active[3]) {
+            switch (slot3) {
                 case 1 /* quiet */:
-                    active[3] = 0;
+                    slot3 = 0;
                     break;
                 default:
                     break;
@@ -656,7 +693,7 @@ namespace KeepAi {
 
         /// <summary>Bell.scxml, line 4</summary>
         private void Bell_OnAlarm() {
-            switch (active[3]) {
+            switch (slot3) {
                 case 1 /* quiet */:
                     if (Bell_AskVolume() || AreEqual(ECMA, EventName(), Of("spent"))) {
                         Bell_AskRing(Of("dong"));

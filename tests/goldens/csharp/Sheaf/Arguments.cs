@@ -9,6 +9,19 @@ namespace Sheaf {
             return value.Fit<T>() >= 0 || value.As<object>() is T || Refuse(value, instance, method, typeof(T).Name);
         }
 
+        public static bool IsVector<T>(Value value, int axes, string instance, string method) {
+            return FitVector<T>(value, axes) >= 0 || Refuse(value, instance, method, typeof(T).Name);
+        }
+
+        /// <summary>A record with a number for each axis suits it as well as the game's own vector does.</summary>
+        public static int FitVector<T>(Value value, int axes) {
+            bool isFlat = value.Field("x").Kind == ValueKind.Number && value.Field("y").Kind == ValueKind.Number;
+            if (isFlat && (axes == 2 || value.Field("z").Kind == ValueKind.Number)) {
+                return value.Fit(ValueKind.Record) - System.Math.Min(1, value.Size - axes);
+            }
+            return value.Fit<T>();
+        }
+
         private static bool Refuse(Value value, string instance, string method, string wanted) {
             ChartLog.Sink?.Invoke(instance, method + " was not called, since it takes " + wanted + " and the chart gave", value.ToString());
             return false;

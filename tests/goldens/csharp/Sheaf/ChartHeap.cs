@@ -13,7 +13,7 @@ namespace Sheaf {
 
         /// <summary>The game may keep it, and all inside it.</summary>
         internal static void Lend(Value value) {
-            if (value.Kind >= ValueKind.List && !value.Parts.IsLent) {
+            if (value.Parts != null && !value.Parts.IsLent) {
                 value.Parts.IsLent = true;
                 foreach (Value part in value.Parts) {
                     Lend(part);
@@ -23,7 +23,7 @@ namespace Sheaf {
 
         /// <summary>The next sweep spares it, and all inside it.</summary>
         internal static void Hold(Value value) {
-            if (value.Kind >= ValueKind.List && !value.Parts.IsLent && !value.Parts.IsHeld) {
+            if (value.Parts != null && !value.Parts.IsLent && !value.Parts.IsHeld) {
                 value.Parts.IsHeld = true;
                 foreach (Value part in value.Parts) {
                     Hold(part);

@@ -1,6 +1,7 @@
 namespace Sheaf {
     using System;
     using System.Collections.Generic;
+    using System.Runtime.CompilerServices;
     using System.Text;
 
     /// <summary>Numbers the game's objects that an NPC's variables and timers hold. One that holds any is not saved without it.</summary>
@@ -33,7 +34,7 @@ namespace Sheaf {
         private const int Stranger = 1;
         private const int MaxTimers = 255;
         private const double TwoToThe32 = 4294967296.0;
-        /// <summary>Begins a save that names its parts. A compact one begins with the fingerprint.</summary>
+        /// <summary>Begins a save that names its parts.</summary>
         private const int NamedSave = 1179011923;
         private const int PartInstance = 0;
         private const int PartState = 1;
@@ -49,22 +50,28 @@ namespace Sheaf {
         protected readonly Value[] variables;
 
         [ThreadStatic]
-        private static Stack<Frame> spareFrames;
+        private static Frame firstSpareFrame;
+        private static readonly Pool<Timer> NoTimers = new Pool<Timer>();
 
         private readonly Tables tables;
         private readonly int mask;
+        /// <summary>Borrowed by a step when it first needs more than the event's number.</summary>
         private Frame frame;
+        private int shownEvent;
+        private bool isStepping;
         private Trace trace;
         private byte mode = ModeNew;
+        private bool isTimerSet;
         /// <summary>In the order in which they fire.</summary>
-        private readonly Pool<Timer> timers = new Pool<Timer>();
+        private readonly Pool<Timer> timers;
         /// <summary>A tick counts this down alone, so that it need not fetch the timers from memory.</summary>
         private long untilFirstTimer;
 
         protected Engine(Tables tables, int mask) {
             this.tables = tables;
             this.mask = mask;
-            variables = new Value[tables.VariableCount];
+            variables = tables.VariableCount > 0 ? new Value[tables.VariableCount] : Array.Empty<Value>();
+            timers = tables.HasTimers ? new Pool<Timer>() : NoTimers;
         }
 
         /// <summary>Enters the initial states. This, sending and ticking return false once the NPC has stopped.</summary>
@@ -91,40 +98,19 @@ namespace Sheaf {
         }
 
         /// <summary>Lets time pass: timers that come due fire, and then waiting guards are tried again.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool Tick(double seconds) {
-            for (int activity = 0; activity < tables.ActivityCount; activity++) {
-                ReportEnd(activity);
+            if (mode != ModeReady || NeedsTick()) {
+                return PassTime(seconds);
             }
-            if (!IsSettled()) {
-                return false;
-            }
-            ForgetDestroyed();
-            long left = seconds > 0 ? (long)Rounded((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0) : 0;
-            if (IsTraced()) {
-                Tracer().Line("wait", left);
-            }
-            int firedAtOnce = 0;
-            while (!timers.IsEmpty() && untilFirstTimer <= left) {
-                firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
-                left -= untilFirstTimer;
-                Grow(untilFirstTimer);
-                untilFirstTimer = 0;
-                if (firedAtOnce > MaxRounds) {
-                    mode = ModeStopped;
-                    EndStep();
-                } else {
-                    Step(CauseTimer, 0, Null, Null);
+            if (isTimerSet) {
+                long passed = MicrosecondsIn(seconds);
+                if (untilFirstTimer <= passed) {
+                    return PassTime(seconds);
                 }
-                if (HasStopped()) {
-                    return false;
-                }
+                untilFirstTimer -= passed;
             }
-            if (!timers.IsEmpty()) {
-                untilFirstTimer -= left;
-            }
-            Grow(left);
-            Step(CauseTick, 0, Null, Null);
-            return !HasStopped();
+            return true;
         }
 
         /// <summary>Ends the run of an activity that has this ticket. It does nothing for one that has ended or been cancelled.</summary>
@@ -199,13 +185,13 @@ namespace Sheaf {
 
         /// <summary>Bytes that can be restored after a patch too. None if it cannot be saved, and the report then says why.</summary>
         public byte[] Save(ISavedObjects objects = null, ICollection<string> report = null) {
-            var bits = new Bits();
+            Bits bits = BitsToSave();
             return Reported(SaveNamed(bits, new Numbering { Objects = objects }), bits, report) ? bits.bytes.ToBytes() : new byte[0];
         }
 
         /// <summary>Few bytes, for rolling back. Only the same charts can restore them.</summary>
         public byte[] SaveCompact(ISavedObjects objects = null, ICollection<string> report = null) {
-            var bits = new Bits();
+            Bits bits = BitsToSave();
             return Reported(SaveCompactTo(bits, new Numbering { Objects = objects }), bits, report) ? bits.bytes.ToBytes() : new byte[0];
         }
 
@@ -227,6 +213,10 @@ namespace Sheaf {
 
         protected abstract void SetSlot(int index, int number);
 
+        protected abstract int HeardNow();
+
+        protected abstract bool NeedsTick();
+
         protected abstract void StartCharts();
 
         protected abstract void Deliver(int delivered);
@@ -246,6 +236,32 @@ namespace Sheaf {
 
         protected bool Send(Message message) => Receive(message.Event, message.Payload, Null);
 
+        /// <summary>Most events carry nothing and queue nothing, and then cost little more than the charts' own switch.</summary>
+        protected bool SendBare(int eventId) {
+            if (mode != ModeReady) {
+                return Receive(eventId, Null, Null);
+            }
+            if (variables.Length > 0) {
+                ForgetDestroyed();
+            }
+            mode = ModeBusy;
+            isStepping = true;
+            shownEvent = eventId;
+            try {
+                Deliver(eventId);
+                if (frame != null || mode != ModeBusy || tables.MakesCompounds) {
+                    return FinishSending();
+                }
+                isStepping = false;
+                mode = ModeReady;
+                return true;
+            } finally {
+                if (isStepping) {
+                    Abandon();
+                }
+            }
+        }
+
 #if SHEAF_NO_TRACE
         protected static bool IsTraced() => false;
 #else
@@ -261,7 +277,14 @@ namespace Sheaf {
             return next != 0 && IsActiveAt(next);
         }
 
+        /// <summary>Whether the event is sure to change nothing. Asking spares a processor the jumps that it would guess wrongly.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        protected bool Ignores(int eventId) {
+            return ((HeardNow() >> (eventId & 31)) & 1) == 0 && mode == ModeReady;
+        }
+
         /// <summary>During a call from a chart, it only queues the event.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         protected bool Receive(int eventId, Value sentPayload, Value name) {
             if (IsStepping() && !HasStopped()) {
                 NoteEvent("sent", eventId, sentPayload, name);
@@ -624,6 +647,7 @@ namespace Sheaf {
         }
 
         /// <summary>The AI's queue goes first.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private void EmptyQueues(int deliveredSoFar) {
             Scratch scratch = Work();
             for (int deliveries = deliveredSoFar; !HasStopped(); deliveries++) {
@@ -705,6 +729,48 @@ namespace Sheaf {
             return Stranger;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private static long MicrosecondsIn(double seconds) {
+            return seconds > 0 ? (long)((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0 + 0.5) : 0;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private bool PassTime(double seconds) {
+            for (int activity = 0; activity < tables.ActivityCount; activity++) {
+                ReportEnd(activity);
+            }
+            if (!IsSettled()) {
+                return false;
+            }
+            ForgetDestroyed();
+            long left = MicrosecondsIn(seconds);
+            if (IsTraced()) {
+                Tracer().Line("wait", left);
+            }
+            int firedAtOnce = 0;
+            while (isTimerSet && untilFirstTimer <= left) {
+                firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
+                left -= untilFirstTimer;
+                Grow(untilFirstTimer);
+                untilFirstTimer = 0;
+                if (firedAtOnce > MaxRounds) {
+                    mode = ModeStopped;
+                    EndStep();
+                } else {
+                    Step(CauseTimer, 0, Null, Null);
+                }
+                if (HasStopped()) {
+                    return false;
+                }
+            }
+            if (isTimerSet) {
+                untilFirstTimer -= left;
+            }
+            Grow(left);
+            Step(CauseTick, 0, Null, Null);
+            return !HasStopped();
+        }
+
         private void Grow(long microseconds) {
             if (tables.ClockVariable >= 0) {
                 SetNumber(tables.ClockVariable, TimeSince(Null) + (double)microseconds);
@@ -712,6 +778,7 @@ namespace Sheaf {
         }
 
         /// <summary>Only the instance that set it hears it. The others get their turn to try their guards again.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private void FireFirstTimer() {
             CountDown();
             Timer timer = timers.At(0);
@@ -753,6 +820,7 @@ namespace Sheaf {
         }
 
         private void WatchFirstTimer() {
+            isTimerSet = !timers.IsEmpty();
             untilFirstTimer = timers.IsEmpty() ? 0 : timers.At(0).left;
         }
 
@@ -822,6 +890,7 @@ namespace Sheaf {
         }
 
         /// <summary>The states in which a slot has come to rest since the last time.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private void NoteStates() {
             for (int state = 0; state < tables.StateCount; state++) {
                 int index = tables.States[4 * state + 1];
@@ -839,7 +908,8 @@ namespace Sheaf {
 
         /// <summary>False unless the NPC is settled, and the game's objects that it holds have numbers.</summary>
         private bool SaveCompactTo(Bits bits, Numbering objects) {
-            bits.Put(tables.Fingerprint, 32);
+            bits.Put(CompactMark(), 32);
+            bits.Put(0, 32);
             int entry = 0;
             for (int index = 0; index < tables.SlotCount; index++) {
                 int choices = tables.Layout[entry + 2];
@@ -864,10 +934,17 @@ namespace Sheaf {
             for (int index = 0; index < tables.VariableCount; index++) {
                 PutValue(bits, objects, VariableAt(index));
             }
+            PutChecksum(bits);
             return IsFitToSave(bits);
         }
 
-        /// <summary>From just after the fingerprint.</summary>
+        /// <summary>Begins a compact save. One from the first release begins with the fingerprint itself, and has no checksum.</summary>
+        private long CompactMark() {
+            long fingerprint = tables.Fingerprint;
+            return (long)TwoToThe32 - 1 - fingerprint;
+        }
+
+        /// <summary>From just after its head.</summary>
         private bool RestoreCompact(Bits bits, Numbering objects) {
             Ints numbers = new Ints();
             TakeSlots(bits, numbers);
@@ -894,7 +971,9 @@ namespace Sheaf {
             for (int index = 0; index < tables.VariableCount; index++) {
                 SetVariable(index, values.At(index).value);
             }
-            timers.Swap(pending);
+            if (tables.HasTimers) {
+                timers.Swap(pending);
+            }
             WatchFirstTimer();
             mode = RestingMode();
         }
@@ -921,7 +1000,7 @@ namespace Sheaf {
             timer.message.payload = TakeValue(bits, objects);
             timer.message.name = TakeValue(bits, objects);
             timer.id = TakeValue(bits, objects);
-            bits.Require(timer.left >= 0 && timer.instance < tables.InstanceCount);
+            bits.Require(tables.HasTimers && timer.left >= 0 && timer.instance < tables.InstanceCount);
             bits.Require(timer.message.eventId < tables.EventCount);
             bits.Require(!IsList(timer.message.name) || IsLabel(timer.message.name));
         }
@@ -1020,11 +1099,15 @@ namespace Sheaf {
                 PutNamedTimer(bits, objects, place);
             }
             bits.Put(0, 1);
+            PutChecksum(bits);
+            return IsFitToSave(bits);
+        }
+
+        private static void PutChecksum(Bits bits) {
             long sum = ChecksumOf(bits);
             for (int index = 0; index < 4; index++) {
                 bits.bytes.Set(4 + index, (int)((sum >> (8 * index)) & 255));
             }
-            return IsFitToSave(bits);
         }
 
         private bool IsFitToSave(Bits bits) {
@@ -1183,6 +1266,8 @@ namespace Sheaf {
                     return false;
                 }
                 isRestored = bits.isSound && RestoreNamed(bits, objects, isPatched);
+            } else if (first == CompactMark()) {
+                isRestored = bits.Require(bits.Take(32) == ChecksumOf(bits)) && RestoreCompact(bits, objects);
             } else if (first == tables.Fingerprint) {
                 isRestored = RestoreCompact(bits, objects);
             } else {
@@ -1314,7 +1399,7 @@ namespace Sheaf {
             int owner = OwnerCalled(TextOf(id));
             int eventPart = PartCalled(owner, PartEvent, TextOf(eventKey));
             int chartPart = PartCalled(owner, PartSubChart, TextOf(chartKey));
-            bool isComputed = LengthOf(TextOf(eventKey)) == 0;
+            bool isComputed = tables.HasTimers && LengthOf(TextOf(eventKey)) == 0;
             int number = bits.isSound ? AddressIn(timer.message.name) : 0;
             if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
                 if (owner >= 0) {
@@ -1419,29 +1504,59 @@ namespace Sheaf {
             return false;
         }
 
-        /// <summary>An exception from a module leaves the step unfinished, which stops the NPC.</summary>
         private void Step(int cause, int eventId, Value payload, Value name) {
-            bool hasEnded = false;
-            frame = spareFrames?.Count > 0 ? spareFrames.Pop() : new Frame();
             mode = ModeBusy;
+            isStepping = true;
+            shownEvent = 0;
             try {
                 RunStep(cause, eventId, payload, name);
-                hasEnded = true;
+                End();
             } finally {
-                Show(0, Null, Null);
-                frame.Scratch.Clear();
-                spareFrames = spareFrames ?? new Stack<Frame>();
-                spareFrames.Push(frame);
-                frame = null;
-                if (!hasEnded) {
-                    mode = ModeStopped;
-                    trace?.Flush();
+                if (isStepping) {
+                    Abandon();
                 }
             }
+        }
+
+        private bool FinishSending() {
+            if (HasWork()) {
+                EmptyQueues(1);
+            }
+            End();
+            return !HasStopped();
+        }
+
+        private void End() {
+            GiveBack();
             if (tables.MakesCompounds) {
                 Sweep();
             }
             EndStep();
+        }
+
+        /// <summary>An exception from a module has left the step unfinished, which stops the NPC.</summary>
+        private void Abandon() {
+            GiveBack();
+            mode = ModeStopped;
+            trace?.Flush();
+        }
+
+        private Frame Borrow() {
+            frame = firstSpareFrame ?? new Frame();
+            firstSpareFrame = frame.NextSpare;
+            return frame;
+        }
+
+        private void GiveBack() {
+            isStepping = false;
+            if (frame == null) {
+                return;
+            }
+            frame.Payload = frame.Name = Null;
+            frame.Scratch.Clear();
+            frame.NextSpare = firstSpareFrame;
+            firstSpareFrame = frame;
+            frame = null;
         }
 
         private static bool Reported(bool outcome, Bits bits, ICollection<string> report) {
@@ -1451,6 +1566,13 @@ namespace Sheaf {
                 }
             }
             return outcome;
+        }
+
+        private Bits BitsToSave() {
+            if (IsSettled()) {
+                ForgetDestroyed();
+            }
+            return new Bits();
         }
 
         private void ForgetDestroyed() {
@@ -1480,22 +1602,23 @@ namespace Sheaf {
         }
 
         private void Show(int eventId, Value payload, Value name) {
-            frame.Event = eventId;
-            frame.Payload = payload;
-            frame.Name = name;
+            shownEvent = eventId;
+            Frame holder = frame ?? Borrow();
+            holder.Payload = payload;
+            holder.Name = name;
         }
 
-        private int ShownEvent() => frame.Event;
+        private int ShownEvent() => shownEvent;
 
-        private Value ShownPayload() => frame.Payload;
+        private Value ShownPayload() => frame == null ? Null : frame.Payload;
 
-        private Value ShownName() => frame.Name;
+        private Value ShownName() => frame == null ? Null : frame.Name;
 
-        private bool IsStepping() => frame != null;
+        private bool IsStepping() => isStepping;
 
         private bool HasWork() => frame != null;
 
-        private Scratch Work() => frame.Scratch;
+        private Scratch Work() => (frame ?? Borrow()).Scratch;
 
         private Trace Tracer() => trace;
 
@@ -1661,7 +1784,7 @@ namespace Sheaf {
         /// <summary>The event in hand, and the rest that a step needs.</summary>
         private sealed class Frame {
             internal readonly Scratch Scratch = new Scratch();
-            internal int Event;
+            internal Frame NextSpare;
             internal Value Payload, Name;
         }
 

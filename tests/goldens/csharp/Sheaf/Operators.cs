@@ -1,6 +1,7 @@
 namespace Sheaf {
     using System;
     using System.Globalization;
+    using System.Runtime.CompilerServices;
     using System.Text;
     using System.Text.RegularExpressions;
 
@@ -573,9 +574,9 @@ namespace Sheaf {
 
         protected static void AddItem(Value made, Value item) => made.Parts.Add(item);
 
-        protected static int CountOf(Value whole) => whole.Kind < ValueKind.List ? 0 : whole.Parts.Count;
+        protected static int CountOf(Value whole) => whole.PartCount;
 
-        protected static Value ItemOf(Value whole, int place) => whole.Parts[place];
+        protected static Value ItemOf(Value whole, int place) => whole.Part(place);
 
         protected static Value Lent(Value value) {
             ChartHeap.Lend(value);
@@ -606,6 +607,7 @@ namespace Sheaf {
 
         protected static double MathAngle(double rise, double run) => Math.Atan2(rise, run);
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private double NumberInOther(bool jexl, Value value) {
             double read = NoNumber;
             if (IsText(value) || IsList(value)) {
@@ -620,6 +622,7 @@ namespace Sheaf {
             return read;
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private Value AddOthers(bool jexl, Value left, Value right) {
             if (IsCompound(left)) {
                 return AddOthers(jexl, AsText(jexl, left), right);
@@ -638,6 +641,7 @@ namespace Sheaf {
             return KeptShort(Joined(jexl, WithExponent(jexl, left), WithExponent(jexl, right)));
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private double OrderOfOthers(bool jexl, Value left, Value right) {
             if (IsCompound(left) || IsCompound(right)) {
                 return OrderOfOthers(jexl, Plain(jexl, left), Plain(jexl, right));
@@ -663,6 +667,7 @@ namespace Sheaf {
         }
 
         /// <summary>Beside a boolean, a number or a text, a list or a record counts as its text.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private bool AreEqualWithCompound(bool jexl, Value left, Value right) {
             int other = IsCompound(left) ? KindOf(right) : KindOf(left);
             if (other == KindNull || other >= KindObject) {
@@ -827,6 +832,7 @@ namespace Sheaf {
         }
 
         /// <summary>For two lists or two records. A record's fields may come in any order.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private static bool HoldTheSame(Value left, Value right) {
             bool areSame = CountOf(left) == CountOf(right);
             for (int part = 0; areSame && part < SizeOrLess(left); part++) {

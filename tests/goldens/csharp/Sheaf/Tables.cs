@@ -10,7 +10,7 @@ namespace Sheaf {
         public int MaxDeliveries, SlotCount, VariableCount;
         /// <summary>Less than 0 where no chart needs one.</summary>
         public int SeedVariable = -1, ClockVariable = -1;
-        public bool MakesCompounds, HearsStrangers;
+        public bool MakesCompounds, HasTimers, HearsStrangers;
         /// <summary>For each activity: its ticket's variable, its slot, and the events of its success and its failure.</summary>
         public int[] Activities = { };
         public string[] InstanceNames, StateIds, MaskNames;

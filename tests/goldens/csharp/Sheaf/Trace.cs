@@ -32,9 +32,9 @@ namespace Sheaf {
                 case ValueKind.Object:
                     return "{\"object\":\"" + value.As<object>().GetHashCode().ToString(CultureInfo.InvariantCulture) + "\"}";
                 case ValueKind.List:
-                    return "[" + string.Join(",", value.Parts.Select(Json)) + "]";
+                    return "[" + string.Join(",", Enumerable.Range(0, value.PartCount).Select(value.Part).Select(Json)) + "]";
                 case ValueKind.Record:
-                    return "{\"record\":[" + string.Join(",", value.Parts.Select(Json)) + "]}";
+                    return "{\"record\":[" + string.Join(",", Enumerable.Range(0, value.PartCount).Select(value.Part).Select(Json)) + "]}";
                 case ValueKind.Text:
                     return "\"" + string.Concat(value.Text.Select(Escaped)) + "\"";
                 default:

@@ -2,6 +2,7 @@ namespace Sheaf {
     using System;
     using System.Collections.Generic;
     using System.Globalization;
+    using System.Runtime.InteropServices;
 
     /// <summary>The order is that of the saved form.</summary>
     public enum ValueKind : byte { Null, Boolean, Number, Text, Object, List, Record }
@@ -10,18 +11,26 @@ namespace Sheaf {
     public struct Value {
         private const int Unfit = -1000, Converted = 0, Anything = 1, Related = 2, Exact = 3;
 
+        /// <summary>A record with none is a vector. Its first two floats lie in the number, and a z of NaN is none.</summary>
         private readonly object reference;
+        private readonly double number;
+        private readonly float z;
 
         internal Value(ValueKind kind, double number, object reference) {
             Kind = kind;
-            Number = number;
+            this.number = number;
             this.reference = reference;
+            z = 0;
+        }
+
+        private Value(float x, float y, float z) : this(ValueKind.Record, new FloatPair { X = x, Y = y }.Both, null) {
+            this.z = z;
         }
 
         public ValueKind Kind { get; }
 
         /// <summary>1 for true, and 0 for anything else that is no number.</summary>
-        public double Number { get; }
+        public double Number => Kind == ValueKind.Record ? 0 : number;
 
         public bool IsTrue => Kind == ValueKind.Text ? Text.Length > 0 : Kind >= ValueKind.Object || Math.Abs(Number) > 0;
 
@@ -29,9 +38,12 @@ namespace Sheaf {
         public string Text => Kind == ValueKind.Null ? null : ToString();
 
         /// <summary>The number of a list's items or a record's fields, and 0 for any other value.</summary>
-        public int Size => Kind < ValueKind.List ? 0 : Kind == ValueKind.List ? Parts.Count : Parts.Count / 2;
+        public int Size => Kind == ValueKind.Record ? PartCount / 2 : PartCount;
 
-        internal ValueParts Parts => (ValueParts)reference;
+        /// <summary>Null unless it is a list, or a record that is no vector.</summary>
+        internal ValueParts Parts => Kind < ValueKind.List ? null : (ValueParts)reference;
+
+        internal int PartCount => Kind < ValueKind.List ? 0 : Parts?.Count ?? (float.IsNaN(z) ? 4 : 6);
 
         /// <summary>Unity's objects say that they equal null once they are destroyed.</summary>
         internal bool IsDestroyed => Kind == ValueKind.Object && reference.Equals(null);
@@ -94,11 +106,20 @@ namespace Sheaf {
             return new Value(ValueKind.Record, 0, List(namesAndValues).Parts);
         }
 
+        /// <summary>A record of x and y. If floats hold its numbers, it allocates nothing.</summary>
+        public static Value Vector(double x, double y) {
+            return IsFloat(x) && IsFloat(y) ? new Value((float)x, (float)y, float.NaN) : Record("x", x, "y", y);
+        }
+
+        public static Value Vector(double x, double y, double z) {
+            return IsFloat(x) && IsFloat(y) && IsFloat(z) ? new Value((float)x, (float)y, (float)z) : Record("x", x, "y", y, "z", z);
+        }
+
         /// <summary>A list's item or a record's value at a place below Size.</summary>
-        public Value Item(int place) => Parts[Kind == ValueKind.Record ? 2 * place + 1 : place];
+        public Value Item(int place) => Part(Kind == ValueKind.Record ? 2 * place + 1 : place);
 
         /// <summary>The name of a record's field at a place below Size.</summary>
-        public string Name(int place) => Parts[2 * place].Text;
+        public string Name(int place) => Part(2 * place).Text;
 
         /// <summary>Null unless it is a record that has it.</summary>
         public Value Field(string name) {
@@ -166,6 +187,30 @@ namespace Sheaf {
             int whole = int.Parse(parts[1], plain) + 1;
             string digits = whole <= 0 ? "0." + new string('0', -whole) + parts[0] : whole < parts[0].Length ? parts[0].Insert(whole, ".") : parts[0].PadRight(whole, '0');
             return (Number < 0 ? "-" : "") + digits;
+        }
+
+        internal Value Part(int place) {
+            if (reference != null) {
+                return Parts[place];
+            }
+            var pair = new FloatPair { Both = number };
+            switch (place) {
+                case 0: return "x";
+                case 1: return pair.X;
+                case 2: return "y";
+                case 3: return pair.Y;
+                case 4: return "z";
+                default: return z;
+            }
+        }
+
+        private static bool IsFloat(double number) => (float)number == number;
+
+        [StructLayout(LayoutKind.Explicit)]
+        private struct FloatPair {
+            [FieldOffset(0)] internal double Both;
+            [FieldOffset(0)] internal float X;
+            [FieldOffset(4)] internal float Y;
         }
     }
 

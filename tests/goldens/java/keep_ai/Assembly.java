@@ -40,6 +40,11 @@ public final class Assembly {
         public keep.Guard guard = new keep.Guard();
     }
 
+    /** With the project's parameters, and every instance on. */
+    public Assembly(Object world) {
+        this(world, new Parameters(), Mask.ALL_ON);
+    }
+
     /** {@code world} is what the classes sense and act through. For those of the library, it is a {@link sheaf.Game}. */
     public Assembly(Object world, Parameters parameters, Mask mask) {
         this.world = world;
@@ -49,6 +54,11 @@ public final class Assembly {
         modules.guard = new KeepGuardAdapter();
         modules.bell = new BellModule(npc, world);
         modules.members = new MembersModule(npc, world);
+    }
+
+    /** It answers all the modules that have no class, in place of their skeletons. */
+    public void useBody(KeepAiBody body) {
+        KeepAiBody.Use.give(modules, body);
     }
 
     /** Gives the classes their parameters and references. Call it once, before the NPC is started or restored. */

@@ -17,6 +17,7 @@ public final class Npc extends Engine {
             stateCount = 10;
             slotCount = 5;
             variableCount = 2;
+            hasTimers = true;
             hearsStrangers = false;
             instanceNames = new String[] {
                 "Guard", "Bell",
@@ -48,6 +49,10 @@ public final class Npc extends Engine {
         }
     };
 
+    private static final int[] HEARING = {
+        0, 264, 16, 0, 264, 808, -1, 264, 0, 264, 296, 328, 0, 132,
+    };
+
     private final byte[] active = new byte[5];
     private final Modules modules;
     private final Parameters parameters;
@@ -66,6 +71,16 @@ public final class Npc extends Engine {
     @Override
     protected void setSlot(int index, int number) {
         active[index] = (byte) number;
+    }
+
+    @Override
+    protected int heardNow() {
+        return (((0 | HEARING[0 + active[0]]) | HEARING[3 + active[1]]) | HEARING[8 + active[2]]) | HEARING[12 + active[3]];
+    }
+
+    @Override
+    protected boolean needsTick() {
+        return active[1] == 3 /* chase */;
     }
 
     @Override

@@ -25,7 +25,7 @@ public abstract class Engine extends Operators {
     private static final int STRANGER = 1;
     private static final int MAX_TIMERS = 255;
     private static final double TWO_TO_THE_32 = 4294967296.0;
-    /** Begins a save that names its parts. A compact one begins with the fingerprint. */
+    /** Begins a save that names its parts. */
     private static final int NAMED_SAVE = 1179011923;
     private static final int PART_INSTANCE = 0;
     private static final int PART_STATE = 1;
@@ -48,6 +48,7 @@ public abstract class Engine extends Operators {
     private Frame frame;
     private Trace trace;
     private byte mode = MODE_NEW;
+    private boolean isTimerSet;
     /** In the order in which they fire. */
     private final Pool<Timer> timers = new Pool<>(Timer::new);
     /** A tick counts this down alone, so that it need not fetch the timers from memory. */
@@ -85,39 +86,17 @@ public abstract class Engine extends Operators {
 
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
     public final boolean tick(double seconds) {
-        for (int activity = 0; activity < tables.activityCount; activity++) {
-            reportEnd(activity);
+        if (mode != MODE_READY || needsTick()) {
+            return passTime(seconds);
         }
-        if (!isSettled()) {
-            return false;
-        }
-        forgetDestroyed();
-        long left = seconds > 0 ? (long)rounded((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0) : 0;
-        if (isTraced()) {
-            tracer().line("wait", left);
-        }
-        int firedAtOnce = 0;
-        while (!timers.isEmpty() && untilFirstTimer <= left) {
-            firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
-            left -= untilFirstTimer;
-            grow(untilFirstTimer);
-            untilFirstTimer = 0;
-            if (firedAtOnce > MAX_ROUNDS) {
-                mode = MODE_STOPPED;
-                endStep();
-            } else {
-                step(CAUSE_TIMER, 0, NULL, NULL);
+        if (isTimerSet) {
+            long passed = microsecondsIn(seconds);
+            if (untilFirstTimer <= passed) {
+                return passTime(seconds);
             }
-            if (hasStopped()) {
-                return false;
-            }
+            untilFirstTimer -= passed;
         }
-        if (!timers.isEmpty()) {
-            untilFirstTimer -= left;
-        }
-        grow(left);
-        step(CAUSE_TICK, 0, NULL, NULL);
-        return !hasStopped();
+        return true;
     }
 
     /** Ends the run of an activity that has this ticket. It does nothing for one that has ended or been cancelled. */
@@ -180,12 +159,12 @@ public abstract class Engine extends Operators {
     }
 
     public final boolean send(int event) {
-        return receive(event, NULL, NULL);
+        return ignores(event) || receive(event, NULL, NULL);
     }
 
     /** Delivers the event and all that follows from it. During a call from a chart, it only queues the event. */
     public final boolean send(int event, Object payload) {
-        boolean isRunning = receive(event, incoming.set(payload), NULL);
+        boolean isRunning = ignores(event) || receive(event, incoming.set(payload), NULL);
         incoming.set(NULL);
         return isRunning;
     }
@@ -268,6 +247,10 @@ public abstract class Engine extends Operators {
 
     protected abstract void setSlot(int index, int number);
 
+    protected abstract int heardNow();
+
+    protected abstract boolean needsTick();
+
     protected abstract void startCharts();
 
     protected abstract void deliver(int delivered);
@@ -296,6 +279,11 @@ public abstract class Engine extends Operators {
         }
         int next = nextAlike(state);
         return next != 0 && isActiveAt(next);
+    }
+
+    /** Whether the event is sure to change nothing. Asking spares a processor the jumps that it would guess wrongly. */
+    protected final boolean ignores(int eventId) {
+        return ((heardNow() >> (eventId & 31)) & 1) == 0 && mode == MODE_READY;
     }
 
     /** During a call from a chart, it only queues the event. */
@@ -747,6 +735,46 @@ public abstract class Engine extends Operators {
         return STRANGER;
     }
 
+    private static long microsecondsIn(double seconds) {
+        return seconds > 0 ? (long)((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0 + 0.5) : 0;
+    }
+
+    private boolean passTime(double seconds) {
+        for (int activity = 0; activity < tables.activityCount; activity++) {
+            reportEnd(activity);
+        }
+        if (!isSettled()) {
+            return false;
+        }
+        forgetDestroyed();
+        long left = microsecondsIn(seconds);
+        if (isTraced()) {
+            tracer().line("wait", left);
+        }
+        int firedAtOnce = 0;
+        while (isTimerSet && untilFirstTimer <= left) {
+            firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
+            left -= untilFirstTimer;
+            grow(untilFirstTimer);
+            untilFirstTimer = 0;
+            if (firedAtOnce > MAX_ROUNDS) {
+                mode = MODE_STOPPED;
+                endStep();
+            } else {
+                step(CAUSE_TIMER, 0, NULL, NULL);
+            }
+            if (hasStopped()) {
+                return false;
+            }
+        }
+        if (isTimerSet) {
+            untilFirstTimer -= left;
+        }
+        grow(left);
+        step(CAUSE_TICK, 0, NULL, NULL);
+        return !hasStopped();
+    }
+
     private void grow(long microseconds) {
         if (tables.clockVariable >= 0) {
             setNumber(tables.clockVariable, timeSince(NULL) + (double)microseconds);
@@ -795,6 +823,7 @@ public abstract class Engine extends Operators {
     }
 
     private void watchFirstTimer() {
+        isTimerSet = !timers.isEmpty();
         untilFirstTimer = timers.isEmpty() ? 0 : timers.at(0).left;
     }
 
@@ -881,7 +910,8 @@ public abstract class Engine extends Operators {
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
     private boolean saveCompactTo(Bits bits, Numbering objects) {
-        bits.put(tables.fingerprint, 32);
+        bits.put(compactMark(), 32);
+        bits.put(0, 32);
         int entry = 0;
         for (int index = 0; index < tables.slotCount; index++) {
             int choices = tables.layout[entry + 2];
@@ -906,10 +936,17 @@ public abstract class Engine extends Operators {
         for (int index = 0; index < tables.variableCount; index++) {
             putValue(bits, objects, variableAt(index));
         }
+        putChecksum(bits);
         return isFitToSave(bits);
     }
 
-    /** From just after the fingerprint. */
+    /** Begins a compact save. One from the first release begins with the fingerprint itself, and has no checksum. */
+    private long compactMark() {
+        long fingerprint = tables.fingerprint;
+        return (long)TWO_TO_THE_32 - 1 - fingerprint;
+    }
+
+    /** From just after its head. */
     private boolean restoreCompact(Bits bits, Numbering objects) {
         Ints numbers = new Ints();
         takeSlots(bits, numbers);
@@ -936,7 +973,9 @@ public abstract class Engine extends Operators {
         for (int index = 0; index < tables.variableCount; index++) {
             setVariable(index, values.at(index).value);
         }
-        timers.swap(pending);
+        if (tables.hasTimers) {
+            timers.swap(pending);
+        }
         watchFirstTimer();
         mode = restingMode();
     }
@@ -963,7 +1002,7 @@ public abstract class Engine extends Operators {
         timer.message.payload.set(takeValue(bits, objects));
         timer.message.name.set(takeValue(bits, objects));
         timer.id.set(takeValue(bits, objects));
-        bits.require(timer.left >= 0 && timer.instance < tables.instanceCount);
+        bits.require(tables.hasTimers && timer.left >= 0 && timer.instance < tables.instanceCount);
         bits.require(timer.message.eventId < tables.eventCount);
         bits.require(!isList(timer.message.name) || isLabel(timer.message.name));
     }
@@ -1062,11 +1101,15 @@ public abstract class Engine extends Operators {
             putNamedTimer(bits, objects, place);
         }
         bits.put(0, 1);
+        putChecksum(bits);
+        return isFitToSave(bits);
+    }
+
+    private static void putChecksum(Bits bits) {
         long sum = checksumOf(bits);
         for (int index = 0; index < 4; index++) {
             bits.bytes.set(4 + index, (int)((sum >> (8 * index)) & 255));
         }
-        return isFitToSave(bits);
     }
 
     private boolean isFitToSave(Bits bits) {
@@ -1225,6 +1268,8 @@ public abstract class Engine extends Operators {
                 return false;
             }
             isRestored = bits.isSound && restoreNamed(bits, objects, isPatched);
+        } else if (first == compactMark()) {
+            isRestored = bits.require(bits.take(32) == checksumOf(bits)) && restoreCompact(bits, objects);
         } else if (first == tables.fingerprint) {
             isRestored = restoreCompact(bits, objects);
         } else {
@@ -1356,7 +1401,7 @@ public abstract class Engine extends Operators {
         int owner = ownerCalled(textOf(id));
         int eventPart = partCalled(owner, PART_EVENT, textOf(eventKey));
         int chartPart = partCalled(owner, PART_SUB_CHART, textOf(chartKey));
-        boolean isComputed = lengthOf(textOf(eventKey)) == 0;
+        boolean isComputed = tables.hasTimers && lengthOf(textOf(eventKey)) == 0;
         int number = bits.isSound ? addressIn(timer.message.name) : 0;
         if (owner < 0 || (eventPart < 0 && !isComputed) || (chartPart < 0 && number > 0)) {
             if (owner >= 0) {

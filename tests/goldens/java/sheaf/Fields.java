@@ -9,6 +9,7 @@ public final class Fields {
     private static final int ANYTHING = 1;
     private static final int RELATED = 2;
     private static final int EXACT = 3;
+    private static final Object[] NO_CONSTANTS = {};
 
     private Fields() {}
 
@@ -33,14 +34,32 @@ public final class Fields {
         return type.cast(constantOf(type, value.object()));
     }
 
-    /** If not, the log says so, and the call is not made. */
+    /** If one of these three is false, the log says so, and the call is not made. */
     public static boolean isNumber(Value value, String instance, String method) {
-        if (value.kind() == Value.Kind.NUMBER || value.kind() == Value.Kind.BOOLEAN) {
-            return true;
-        }
-        String label = method + " was not called, since it takes a number and the chart gave";
+        boolean isNumber = value.kind() == Value.Kind.NUMBER || value.kind() == Value.Kind.BOOLEAN;
+        return isNumber || refuse(value, instance, method, "a number");
+    }
+
+    public static boolean is(Class<?> type, Value value, String instance, String method) {
+        return fit(type, value) != UNFIT || refuse(value, instance, method, type.getSimpleName());
+    }
+
+    public static boolean isVector(Class<?> type, int axes, Value value, String instance, String method) {
+        return fitVector(type, axes, value) != UNFIT || refuse(value, instance, method, type.getSimpleName());
+    }
+
+    private static boolean refuse(Value value, String instance, String method, String wanted) {
+        String label = method + " was not called, since it takes " + wanted + " and the chart gave";
         ChartLog.write(instance, label, new Value().set(value.toString()));
         return false;
+    }
+
+    /** A record with a number for each axis suits it as well as the game's own vector does. */
+    public static int fitVector(Class<?> type, int axes, Value value) {
+        if (value.hasNumberAt("x") && value.hasNumberAt("y") && (axes == 2 || value.hasNumberAt("z"))) {
+            return value.size() == axes ? EXACT : RELATED;
+        }
+        return value.kind() == Value.Kind.NULL ? UNFIT : fit(type, value);
     }
 
     /** How well a value suits an overload's parameter. The overload with the highest sum is called. */
@@ -60,7 +79,7 @@ public final class Fields {
     }
 
     private static Object constantOf(Class<?> type, Object value) {
-        for (Object constant : type.isEnum() ? type.getEnumConstants() : new Object[0]) {
+        for (Object constant : type.isEnum() ? type.getEnumConstants() : NO_CONSTANTS) {
             if (("." + value).endsWith("." + ((Enum<?>) constant).name())) {
                 return constant;
             }

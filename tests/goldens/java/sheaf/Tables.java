@@ -20,6 +20,7 @@ public abstract class Tables {
     protected int seedVariable = -1;
     protected int clockVariable = -1;
     protected boolean makesCompounds;
+    protected boolean hasTimers;
     protected boolean hearsStrangers;
     protected int activityCount;
     /** For each activity: its ticket's variable, its slot, and the events of its success and its failure. */

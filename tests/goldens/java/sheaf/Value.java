@@ -15,6 +15,8 @@ public final class Value {
     private Kind kind = Kind.NULL;
     private double number;
     private Object reference;
+    /** Holds its vectors, which are copied and never shared. */
+    private ValueParts ownParts;
 
     public static Value list(Object... items) {
         ValueParts parts = new ValueParts();
@@ -51,6 +53,10 @@ public final class Value {
     public Value set(Object value) {
         if (value instanceof Value) {
             Value other = (Value) value;
+            if (other != this && other.reference != null && other.reference == other.ownParts) {
+                setVector(other.ownParts.at(1).number, other.ownParts.at(3).number);
+                return other.size() == 2 ? this : withAxis("z", other.ownParts.at(5).number);
+            }
             return set(other.kind, other.number, other.reference);
         } else if (value instanceof Number) {
             return set(((Number) value).doubleValue());
@@ -62,6 +68,26 @@ public final class Value {
             return set(((Enum<?>) value).name());
         }
         return set(value == null ? Kind.NULL : value instanceof String ? Kind.TEXT : Kind.OBJECT, 0, value);
+    }
+
+    /** A record of x and y. Only a value's first allocates. */
+    public Value setVector(double x, double y) {
+        if (ownParts == null) {
+            ownParts = new ValueParts();
+            ownParts.isLent = true;
+        }
+        ownParts.clear();
+        return set(Kind.RECORD, 0, ownParts).withAxis("x", x).withAxis("y", y);
+    }
+
+    public Value setVector(double x, double y, double z) {
+        return setVector(x, y).withAxis("z", z);
+    }
+
+    private Value withAxis(String name, double along) {
+        ownParts.add().set(name);
+        ownParts.add().set(along);
+        return this;
     }
 
     Value set(Kind newKind, double newNumber, Object newReference) {
@@ -104,12 +130,26 @@ public final class Value {
 
     /** It holds null unless this is a record that has it. */
     public Value field(String name) {
+        return new Value().set(find(name));
+    }
+
+    /** The number in a record's field, or 0. It allocates nothing. */
+    public double numberAt(String name) {
+        return hasNumberAt(name) ? find(name).number : 0;
+    }
+
+    boolean hasNumberAt(String name) {
+        Value found = find(name);
+        return found != null && found.kind == Kind.NUMBER;
+    }
+
+    private Value find(String name) {
         for (int place = 0; kind == Kind.RECORD && place < size(); place++) {
             if (name(place).equals(name)) {
-                return item(place);
+                return parts().at(2 * place + 1);
             }
         }
-        return new Value();
+        return null;
     }
 
     /** Null unless it is a list or a record. */

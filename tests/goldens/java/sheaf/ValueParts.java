@@ -25,10 +25,14 @@ final class ValueParts {
     }
 
     void add(Object part) {
+        add().set(part);
+    }
+
+    Value add() {
         if (count == values.size()) {
             values.add(new Value());
         }
-        values.get(count++).set(part);
+        return values.get(count++);
     }
 
     void clear() {
