@@ -120,7 +120,10 @@ fn behave_alike(left: &Checked, right: &Checked) -> bool {
         return false;
     }
     let mut pairs = left.project.instances.iter().zip(&right.project.instances);
-    pairs.all(|(left, right)| versioned(&left.module.files).eq(versioned(&right.module.files)))
+    pairs.all(|(left, right)| {
+        let have_same_links = left.module.all_linked() == right.module.all_linked();
+        have_same_links && versioned(&left.module.files).eq(versioned(&right.module.files))
+    })
 }
 
 impl ProofInput {

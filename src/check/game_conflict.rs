@@ -3,7 +3,7 @@
 use super::problem::{pins_of, same_event};
 use super::{Findings, Problem, ProblemCode, Proposal, Remedy, Rule, Situation, some_names};
 use crate::module::{Direction, EventSource};
-use crate::project::Program;
+use crate::project::{PortId, Program};
 
 pub(super) const RULE: Rule = Rule { cause: same_event, fixes, ..Rule::warning(ProblemCode::GameConflict) };
 
@@ -12,7 +12,14 @@ pub(super) fn find(program: &Program, findings: &mut Findings) {
         if !port.hears || port.direction == Direction::Private || port.source != EventSource::Game {
             continue;
         }
-        let senders = program.wiring.senders(&port.name).iter().map(|sender| sender.instance);
+        // A class that tells the NPC of one of the game's events speaks for the game.
+        let is_the_game = |sender: &PortId| {
+            let linked = &program.instances[sender.instance];
+            linked.interface.events[sender.event].is_from_class
+                && linked.ports[sender.event].source == EventSource::Game
+        };
+        let senders = program.wiring.senders(&port.name).iter().filter(|sender| !is_the_game(sender));
+        let senders = senders.map(|sender| sender.instance);
         let senders = some_names(program, senders.filter(|&sender| sender != id.instance));
         if !senders.is_empty() {
             let message = format!("`{}` is marked as coming from the game, but is also sent by {senders}.", port.name);

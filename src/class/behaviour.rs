@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::literals::string_value;
 use super::npc_sends::{SpelledSend, Way, constant_in, names_an_export, way_of};
 use super::syntax::{File, Invocation, Part, children, simple_type, walk};
-use super::{Call, Class, Field, Initial, Method, Send};
+use super::{Call, Class, Field, Initial, Method, Send, SendForm};
 use crate::chart::{HiddenKind, HiddenSend};
 use crate::text::Place;
 
@@ -191,7 +191,7 @@ impl Reader<'_> {
             {
                 self.senders.push((method.to_owned(), name.clone()));
                 let payload_type = payload_type.clone();
-                self.class.sends.push(Send { name, place: file.place(node), payload_type, is_spelled: false });
+                self.class.sends.push(Send { name, place: file.place(node), payload_type, form: SendForm::Written });
             } else {
                 is_computed = true;
             }

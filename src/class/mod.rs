@@ -24,6 +24,7 @@ use std::sync::Arc;
 pub use construction::Construction;
 pub use generics::with_names_replaced;
 pub use languages::Language;
+pub use npc_sends::have_same_letters;
 pub use read::{companion_keys, companions, file_key, read};
 pub use seam::{NewMember, PlainType};
 pub use signature::Signature;
@@ -142,8 +143,17 @@ pub struct Send {
     /// The whole string, quotes included, or the constant that stands for it.
     pub place: Place,
     pub payload_type: Option<String>,
-    /// It is given as generated code spells it, and the place is the whole call.
-    is_spelled: bool,
+    pub form: SendForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SendForm {
+    /// A string, which a rename can change.
+    Written,
+    /// The generated constant. For this and the next, the place is the whole call.
+    Constant,
+    /// The generated method of one of the game's events.
+    Told,
 }
 
 /// A method called on an object whose type is known.
@@ -208,9 +218,14 @@ impl Class {
         if all_agree { Some(&first.returns) } else { None }
     }
 
+    /// Those that give the event as generated code spells it.
+    pub fn spelled_sends(&self) -> impl Iterator<Item = &Send> {
+        self.sends.iter().filter(|send| matches!(send.form, SendForm::Constant | SendForm::Told))
+    }
+
     /// Why renaming the event might change what the class does, if it might.
     pub fn rename_hazard(&self, old: &str, new: &str) -> Option<Diagnostic> {
-        if let Some(send) = self.sends.iter().find(|send| send.name == old && send.is_spelled) {
+        if let Some(send) = self.spelled_sends().find(|send| send.name == old && !have_same_letters(old, new)) {
             return Some(send.place.clone().error("this code sends it by the name that the export gives it"));
         }
         if let Some(send) = self.sends.iter().find(|send| send.name == old && !send.place.source.can_take(new)) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Class, Send};
+use super::{Class, Send, SendForm};
 use crate::chart::{HiddenKind, HiddenSend};
 use crate::text::Place;
 use crate::text::names::is_identifier_character;
@@ -16,7 +16,7 @@ const COMPONENT_ENDINGS: [&str; 2] = ["AiBehaviour", "AiComponent"];
 pub(super) struct SpelledSend {
     pub identifier: String,
     pub call: Place,
-    /// Only the game's own events have such a method, so any code may use one.
+    /// Only the game's own events have such a method.
     pub is_typed: bool,
     /// Those that make it, directly or through others.
     pub methods: BTreeSet<String>,
@@ -30,8 +30,10 @@ pub(super) enum Way<'a> {
 
 /// A game's own `npc.Send` may be anything, so only a file that names an export counts.
 pub(super) fn names_an_export(text: &str) -> bool {
-    let mut words = text.split(|character| !is_identifier_character(character));
-    words.any(|word| ends_in(word, EXPORT_ENDINGS) || ends_in(word, COMPONENT_ENDINGS))
+    text.split_inclusive(|character| !is_identifier_character(character)).any(|piece| {
+        let is_namespace = piece.strip_suffix(['.', ':', ';', '/']).is_some_and(|word| ends_in(word, EXPORT_ENDINGS));
+        is_namespace || ends_in(piece.trim_end_matches(|last| !is_identifier_character(last)), COMPONENT_ENDINGS)
+    })
 }
 
 fn ends_in(word: &str, endings: [&str; 2]) -> bool {
@@ -66,23 +68,44 @@ pub(super) fn constant_in(argument: &str) -> Option<&str> {
     }
 }
 
-fn letters(name: &str) -> String {
-    name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "")
+/// Generated code spells two such names alike.
+pub fn have_same_letters(one: &str, other: &str) -> bool {
+    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+    letters(one) == letters(other)
+}
+
+/// `door_open` for `DoorOpen` and for `DOOR_OPEN`.
+fn in_snake_case(identifier: &str) -> String {
+    let mut name = String::new();
+    let mut last = ' ';
+    for character in identifier.chars() {
+        if character.is_uppercase() && last.is_lowercase() {
+            name.push('_');
+        }
+        name.extend(character.to_lowercase());
+        last = character;
+    }
+    name
 }
 
 impl Class {
-    /// Each such send is of the one event whose name has its letters. Otherwise the designer must say what it sends.
-    pub fn resolve_spelled_sends(&mut self, events: &BTreeSet<&str>, called_by_chart: &BTreeSet<String>) {
+    /// Each such send is of the module's event that has its letters, or else of a new one.
+    /// Where several have them, the designer must say which.
+    pub fn resolve_spelled_sends(&mut self, events: &BTreeSet<&str>) {
         for SpelledSend { identifier, call, is_typed, methods } in std::mem::take(&mut self.spelled_sends) {
-            let alike = Vec::from_iter(events.iter().filter(|event| letters(event) == letters(&identifier)));
-            if let [&name] = alike[..] {
-                for method in self.methods.iter_mut().filter(|method| methods.contains(&method.name)) {
-                    method.sends.insert(name.to_owned());
+            let name = match Vec::from_iter(events.iter().filter(|event| have_same_letters(event, &identifier)))[..] {
+                [] => in_snake_case(&identifier),
+                [&known] => known.to_owned(),
+                _ => {
+                    self.hidden_sends.push(HiddenSend::new(HiddenKind::ComputedName, call.text(), call.clone()));
+                    continue;
                 }
-                self.sends.push(Send { name: name.to_owned(), place: call, payload_type: None, is_spelled: true });
-            } else if !is_typed || !methods.is_disjoint(called_by_chart) {
-                self.hidden_sends.push(HiddenSend::new(HiddenKind::ComputedName, call.text(), call.clone()));
+            };
+            for method in self.methods.iter_mut().filter(|method| methods.contains(&method.name)) {
+                method.sends.insert(name.clone());
             }
+            let form = if is_typed { SendForm::Told } else { SendForm::Constant };
+            self.sends.push(Send { name, place: call, payload_type: None, form });
         }
     }
 }

@@ -59,6 +59,8 @@ fn watch(editor: &mut Editor, export: &Export) -> Result<Status> {
     tell("Watching for changes. Ctrl+C ends it.");
     for () in &woken {
         let Some(touched) = watcher.take() else { continue };
+        // A folder that has come back is watched before it is read.
+        watcher.follow_links(editor.workspace());
         if let Err(error) = export_again(editor, export, touched.is_everything) {
             tell_error(&error);
         }

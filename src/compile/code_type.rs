@@ -63,12 +63,9 @@ impl CodeType {
         let Some(of_game) = game.types.get(written) else { return Self::plain(Plain::of(written), target) };
         let spelling = of_game.spelling.as_str();
         let kind = sort_of(spelling, target.classes);
-        let first_word = spelling.split(|character| !is_identifier_character(character)).next().unwrap_or(spelling);
-        let is_built_in =
-            kind != Sort::Object || is_reserved(first_word) || ["dynamic", "global"].contains(&first_word);
-        let root = if is_built_in { "" } else { target.root_namespace };
+        let root = if kind == Sort::Object { target.root_namespace } else { "" };
         Self {
-            name: format!("{root}{spelling}"),
+            name: rooted(spelling, root),
             simple_name: simple_type(spelling).to_owned(),
             kind,
             enumerators: Vec::new(),
@@ -79,6 +76,20 @@ impl CodeType {
     pub fn takes_null(&self) -> bool {
         matches!(self.kind, Sort::Text | Sort::Object) && self.vector.is_none()
     }
+}
+
+/// With the root before each name in it that is not the language's own.
+fn rooted(spelling: &str, root: &str) -> String {
+    let mut name = String::new();
+    for piece in spelling.split_inclusive(|character| !is_identifier_character(character)) {
+        let word = piece.trim_end_matches(|character| !is_identifier_character(character));
+        let is_built_in = is_reserved(word) || ["dynamic", "global"].contains(&word);
+        if word.starts_with(char::is_alphabetic) && !is_built_in && !name.ends_with(['.', ':']) {
+            name += root;
+        }
+        name += piece;
+    }
+    name
 }
 
 /// Which of the game's vectors a type in a class is. A pointer to one is none, and nor is one that may be null.

@@ -6,10 +6,10 @@ use super::library::{redefine, require_portable};
 use super::module_ref::ModuleRef;
 use super::outcome::Outcome;
 use crate::class::Language;
-use crate::module::{ClassChoices, Definition, Module};
+use crate::module::{ClassChoices, DEFINITION_FILE, Definition, Module};
 use crate::text::{Blob, Result, names, paths, refuse};
 use crate::workspace::trash::{self, Deleted};
-use crate::workspace::{Changes, gather};
+use crate::workspace::{Changes, format, gather};
 
 pub fn add_class(changes: &mut Changes, target: &ModuleRef, class: &[(String, Blob)]) -> Result<Outcome> {
     let (name, module) = target.resolve(changes.workspace)?;
@@ -35,10 +35,22 @@ pub fn link(changes: &mut Changes, target: &ModuleRef, file: &Path) -> Result<Ou
     require_no_group(&module)?;
     let links = changes.workspace.links_to_class(file)?;
     let mut definition = module.definition.clone();
-    let is_same_file = |path: &String| paths::file_name(path) == paths::file_name(&links[0]);
-    if let Some(index) = definition.classes.iter().position(|class| class.files.iter().any(is_same_file)) {
+    let is_namesake = |path: &String| paths::file_name(path) == paths::file_name(&links[0]);
+    let namesakes = Vec::from_iter(
+        (0..module.classes.len()).filter(|&at| definition.classes[at].files.first().is_some_and(is_namesake)),
+    );
+    if namesakes.len() > 1 {
+        refuse!(
+            "{name} has several classes in a file `{}`. Remove the one that this replaces.",
+            paths::file_name(&links[0])
+        );
+    }
+    if let [index] = namesakes[..] {
         let class = &mut definition.classes[index];
-        let old_files = std::mem::replace(&mut class.files, links);
+        let old_files = std::mem::replace(&mut class.files, links.clone());
+        if class.linked && !module.linked.contains_key(&old_files[0]) {
+            follow_move(changes, &old_files, &links);
+        }
         if !std::mem::replace(&mut class.linked, true) {
             trash::put(changes, &module.files, as_deleted(changes, target, &name)?);
             delete_unused(changes, target, &module, &definition, &old_files);
@@ -49,6 +61,21 @@ pub fn link(changes: &mut Changes, target: &ModuleRef, file: &Path) -> Result<Ou
     }
     redefine(changes, target, &definition);
     Ok(Outcome::new(format!("link a class to {name}")))
+}
+
+/// Every module and every copy that links to a class which has moved.
+fn follow_move(changes: &mut Changes, old_links: &[String], new_links: &[String]) {
+    let workspace = changes.workspace;
+    for unit in workspace.all_units() {
+        let files = workspace.files(&unit).into_iter().flatten();
+        for (path, blob) in files.filter(|(path, _)| paths::file_name(path) == DEFINITION_FILE) {
+            let Ok(mut definition) = format::read::<Definition>(path, blob) else { continue };
+            if let Some(class) = definition.classes.iter_mut().find(|class| class.linked && class.files == old_links) {
+                class.files = new_links.to_vec();
+                changes.put_ron(paths::join(&unit.folder(), path), &definition);
+            }
+        }
+    }
 }
 
 fn require_no_group(module: &Module) -> Result<()> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Definition, Direction, EventSource};
 use crate::chart::events::WILDCARD;
 use crate::chart::{Chart, HiddenSend, Role};
-use crate::class::Class;
+use crate::class::{Class, SendForm};
 use crate::expr::Type;
 use crate::text::Place;
 
@@ -125,6 +125,9 @@ fn add_class_sends(events: &mut BTreeMap<String, Event>, class: &Class) {
         let event = entry(events, &send.name, Some(&send.place));
         event.is_broadcast = true;
         event.is_from_class = true;
+        if send.form == SendForm::Told {
+            event.source = EventSource::Game;
+        }
         if event.payload.is_none() {
             event.payload.clone_from(&send.payload_type);
         }

@@ -132,8 +132,8 @@ impl Games {
             refuse!("`{class}` is not a class's name. Write one such as `{MAMMOTH_TASK}`.");
         }
         let mut types = Vec::new();
-        for pair in given.types.iter().flatten().filter(|pair| !pair.trim().is_empty()) {
-            let (name, spelling) = GameType::parse_pair(pair)?;
+        for pair in whole_pairs(given.types.iter().flatten()) {
+            let (name, spelling) = GameType::parse_pair(&pair)?;
             types.push(format!("{name} = {spelling}"));
         }
         let choices = self.games.entry(Game::tidy_name(name)?).or_default();
@@ -155,6 +155,20 @@ impl Games {
         }
         Ok(())
     }
+}
+
+/// They were split at each comma, also at those inside a type.
+fn whole_pairs<'a>(pieces: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut pairs: Vec<String> = Vec::new();
+    for piece in pieces.map(|piece| piece.trim()).filter(|piece| !piece.is_empty()) {
+        match pairs.last_mut() {
+            Some(open) if open.matches(['<', '[', '(']).count() > open.matches(['>', ']', ')']).count() => {
+                *open += &format!(", {piece}");
+            }
+            _ => pairs.push(piece.to_owned()),
+        }
+    }
+    pairs
 }
 
 fn usual_profile<'a>(game: &str, language: Option<Language>, chosen: Option<&'a str>) -> &'a str {

@@ -72,7 +72,7 @@ impl GameType {
         }
         let name = name.trim();
         let spelling = spelling.trim();
-        let is_allowed = |character| names::is_identifier_character(character) || ".:*<>[] ".contains(character);
+        let is_allowed = |character| names::is_identifier_character(character) || ".:*<>[], ".contains(character);
         if name.is_empty() || !spelling.starts_with(char::is_alphabetic) || !spelling.chars().all(is_allowed) {
             refuse!(
                 "`{written}` is not a pair of types. Write one such as `Entity = UnityEngine.GameObject`, \

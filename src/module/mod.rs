@@ -138,6 +138,13 @@ impl Module {
         self
     }
 
+    /// The linked files of its own classes and of its members'.
+    pub fn all_linked(&self) -> Files {
+        let mut files = self.linked.clone();
+        files.extend(self.members.iter().flat_map(|member| member.module.all_linked()));
+        files
+    }
+
     /// What is wrong in the files: all that cannot be read, and the mistakes in what can.
     pub fn mistakes(&self) -> impl Iterator<Item = &Diagnostic> {
         let in_chart = self.chart.iter().flat_map(|chart| &chart.flaws);
@@ -307,10 +314,6 @@ fn read_class(choices: &ClassChoices, files: &Files) -> Result<Class> {
 
 fn resolve_spelled_sends(class: &mut Class, definition: &Definition, chart: Option<&Chart>) {
     let mut events = BTreeSet::from_iter(definition.events.keys().map(String::as_str));
-    let mut called = BTreeSet::new();
-    if let Some(chart) = chart {
-        events.extend(chart.mentions.iter().map(|mention| mention.name.as_str()));
-        called.clone_from(&chart.calls);
-    }
-    class.resolve_spelled_sends(&events, &called);
+    events.extend(chart.iter().flat_map(|chart| &chart.mentions).map(|mention| mention.name.as_str()));
+    class.resolve_spelled_sends(&events);
 }

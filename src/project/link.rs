@@ -9,6 +9,7 @@ use super::wiring::Wiring;
 use super::{Clash, Project};
 use crate::chart::Renames;
 use crate::chart::events::hears;
+use crate::class::have_same_letters;
 use crate::expr::Value;
 use crate::module::{
     Direction, Event, EventSource, Game, Instance, Interface, LostSettings, Module, Parameter, Settings, ValueKind,
@@ -76,6 +77,7 @@ pub fn link_masked(project: &Project, game: &Game, mask: Option<&str>) -> Progra
         keep_names_apart(&mut instances);
     }
     let mut instances = IdVec::from(instances);
+    respell_sends(&mut instances);
     find_notices(&mut instances);
     if let Some(mask) = mask {
         for linked in &mut instances {
@@ -92,6 +94,26 @@ pub fn link_masked(project: &Project, game: &Game, mask: Option<&str>) -> Progra
         mask: mask.map(str::to_owned),
         delivery_limit: project.delivery_limit,
         clashes: project.clashes.clone(),
+    }
+}
+
+/// A class that sends `Event.DoorOpen` means the project's `door.open`, which its module could not know.
+fn respell_sends(instances: &mut IdVec<InstanceId, Linked>) {
+    let mut respelled = Vec::new();
+    for (index, linked) in instances.iter_with_ids() {
+        for send in linked.interface.class.iter().flat_map(|class| class.spelled_sends()) {
+            let heard = instances.iter().flat_map(|other| &other.ports).filter(|port| port.hears);
+            let alike = Vec::from_iter(heard.map(|port| &port.name).filter(|it| have_same_letters(it, &send.name)));
+            if let Some(&name) = alike.first()
+                && !alike.contains(&&send.name)
+                && let Some(port) = linked.ports.iter().position(|port| port.name == send.name)
+            {
+                respelled.push((index, port, name.clone()));
+            }
+        }
+    }
+    for (index, port, name) in respelled {
+        instances[index].ports[port].name = name;
     }
 }
 

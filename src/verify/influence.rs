@@ -19,7 +19,7 @@ pub fn versions_of(program: &Program, machine: &Machine) -> Versions {
     let mut versions = Versions::new();
     for (instance, linked) in program.instances.iter_with_ids() {
         let mut hasher = DefaultHasher::new();
-        for (path, blob) in versioned(&linked.module.files) {
+        for (path, blob) in versioned(&linked.module.files).chain(&linked.module.linked) {
             (path, blob.fingerprint()).hash(&mut hasher);
         }
         (&linked.name, &linked.values, &linked.notices).hash(&mut hasher);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
+use super::load::Loader;
 use super::project_format::SettingsFile;
 use super::stamps::Stamped;
 use super::{Extent, SETTINGS_FILE, Unit, Workspace, disk, format, originals};
@@ -24,7 +25,8 @@ impl Revision {
         Self { workspace, _folder: None }
     }
 
-    fn of_files(files: &Files) -> Result<Self> {
+    /// Linked classes are read as they are now, from `root`.
+    fn of_files(root: &Path, files: &Files) -> Result<Self> {
         let failure = |error| Diagnostic::new(format!("No temporary folder can be made: {}.", disk::plain(&error)));
         let folder = tempfile::tempdir().map_err(failure)?;
         std::fs::create_dir(folder.path().join("library")).map_err(failure)?;
@@ -34,7 +36,8 @@ impl Revision {
                 std::fs::write(folder.path().join(path), &**blob).map_err(failure)?;
             }
         }
-        let workspace = Workspace::open_with(folder.path(), Extent::Nothing, Arc::new(|_| {}))?;
+        let mut workspace = Workspace::open_with(folder.path(), Extent::Nothing, Arc::new(|_| {}))?;
+        workspace.loader = Arc::new(Loader::new(root));
         Ok(Self { workspace, _folder: Some(folder) })
     }
 
@@ -63,7 +66,7 @@ impl Revision {
             files.insert(path.to_owned(), Blob::new(content));
             rest = after;
         }
-        Self::of_files(&files)
+        Self::of_files(root, &files)
     }
 
     /// `git difftool --dir-diff` hands over two folders with the changed files alone. The rest is the workspace's.
@@ -82,7 +85,7 @@ impl Revision {
         }
         files.extend(disk::read_folder(&side.join(prefix))?);
         files.retain(|path, _| Unit::of(path).is_some());
-        Self::of_files(&files)
+        Self::of_files(workspace.root(), &files)
     }
 }
 

@@ -44,7 +44,7 @@ impl Watcher {
             if let Ok(event) = &mut event {
                 let linked = shared_links.lock().unwrap_or_else(PoisonError::into_inner);
                 event.paths.retain(|path| !is_beside_a_link(path, &linked, &own_root));
-                if event.paths.iter().any(|path| linked.contains(path)) {
+                if event.paths.iter().any(|path| *path != own_root && leads_to_a_link(path, &linked)) {
                     event.attrs.set_flag(Flag::Rescan);
                 }
             }
@@ -80,12 +80,11 @@ impl Watcher {
     /// A change to a class that the workspace now links to counts as one to everything.
     pub fn follow_links(&self, workspace: &Workspace) {
         let files = workspace.linked_files();
-        let known =
-            std::mem::replace(&mut *self.linked_files.lock().unwrap_or_else(PoisonError::into_inner), files.clone());
+        self.linked_files.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&files);
         let mut watcher = self.watcher.lock().unwrap_or_else(PoisonError::into_inner);
-        // Editors save by replacing a file, so it is the folder that is watched.
-        for folder in files.difference(&known).filter_map(|file| file.parent()).filter(|folder| *folder != self.root) {
-            // Where the folder is missing, the module says so itself.
+        // Editors save by replacing a file, and git removes whole folders, so the nearest folder there is is watched.
+        let folders = BTreeSet::from_iter(files.iter().filter_map(|file| file.ancestors().find(|it| it.is_dir())));
+        for folder in folders.into_iter().filter(|folder| *folder != self.root) {
             let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
         }
     }
@@ -109,8 +108,12 @@ impl Watcher {
 
 /// The game's other files, and an export among them, are no news.
 fn is_beside_a_link(path: &Path, linked: &BTreeSet<PathBuf>, root: &Path) -> bool {
-    let folder = path.parent();
-    folder != Some(root) && !linked.contains(path) && linked.iter().any(|file| file.parent() == folder)
+    let is_beside = path.parent().is_some_and(|folder| folder != root && leads_to_a_link(folder, linked));
+    is_beside && !leads_to_a_link(path, linked)
+}
+
+fn leads_to_a_link(path: &Path, linked: &BTreeSet<PathBuf>) -> bool {
+    linked.iter().any(|file| file.starts_with(path))
 }
 
 fn failure(error: notify::Error) -> Diagnostic {

@@ -31,7 +31,8 @@ const CSHARP: [&str; 3] = [
     ai.Tell.Blink(); ai.Tell.Blink(); ai.Tell.Odd(Sheaf.Value.Of(new Foe())); ai.Tell.Odd(7); ai.Npc.Send("go", "home");
     ai.Tell.Arrived(); ai.Tell.Seen(new Foe()); ai.Update(20); ai.Tell.Again(); ai.Update(20); ai.Tell.Blocked();
     ai.Update(40); Console.WriteLine("in time"); ai.Tell.Heard(new Foe()); ai.Update(31); ai.Update(31);
-    var twin = Made(body); twin.Npc.Restore(ai.Npc.Save()); twin.Tell.Where(); twin.Tell.Again();
+    var twin = Made(body); twin.Npc.Restore(ai.Npc.Save()); twin.Tell.Where();
+    twin.Update(31); twin.Tell.Again();
     body.isQuiet = true; long before = 0; for (int lap = 0; lap < 2000; lap++) {
         if (lap == 1000) before = GC.GetAllocatedBytesForCurrentThread();
         ai.Tell.Arrived(); ai.Tell.Moved(new Spot(lap, 0.1f, 0)); ai.Update(1); }
@@ -56,7 +57,7 @@ const CPP: [&str; 3] = [
     ai.tell.Blink(); ai.tell.Blink(); ai.tell.Odd(&foe); ai.tell.Odd(7); ai.npc.Send("go", "home");
     ai.tell.Arrived(); ai.tell.Seen(&foe); ai.Update(20); ai.tell.Again(); ai.Update(20); ai.tell.Blocked();
     ai.Update(40); std::cout << "in time" << std::endl; ai.tell.Heard(&foe); ai.Update(31); ai.Update(31);
-    twin.npc.Restore(ai.npc.Save()); twin.tell.Where(); twin.tell.Again();
+    twin.npc.Restore(ai.npc.Save()); twin.tell.Where(); twin.Update(31); twin.tell.Again();
     body.isQuiet = true; for (int lap = 0; lap < 2000; lap++) { if (lap == 1000) made = 0;
         ai.tell.Arrived(); ai.tell.Moved({float(lap), 0.1f, 0}); ai.Update(1); }
     std::cout << made << std::endl; }"#,
@@ -75,7 +76,8 @@ const JAVA: [&str; 3] = [
     ai.tell.blink(); ai.tell.blink(); ai.tell.odd(new Foe()); ai.tell.odd(7); ai.npc.send("go", "home");
     ai.tell.arrived(); ai.tell.seen(new Foe()); ai.update(20); ai.tell.again(); ai.update(20); ai.tell.blocked();
     ai.update(40); System.out.println("in time"); ai.tell.heard(new Foe()); ai.update(31); ai.update(31);
-    Assembly twin = made(body); twin.npc.restore(ai.npc.save(null), null); twin.tell.where(); twin.tell.again();
+    Assembly twin = made(body); twin.npc.restore(ai.npc.save(null), null); twin.tell.where();
+    twin.update(31); twin.tell.again();
     var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
     ai.modules.legs = new LegsModule(ai.npc, null); Spot spot = new Spot(0, 0.1f, 0); long before = 0;
     for (int lap = 0; lap < 2000; lap++) { if (lap == 1000) before = threads.getCurrentThreadAllocatedBytes();
@@ -94,6 +96,7 @@ in time
 to 0.5
 Legs: runTo has waited too long for: arrived or blocked
 Legs: 2.5
+Legs: runTo has waited too long for: arrived or blocked
 to 0.5
 0
 ";
@@ -143,6 +146,25 @@ fn an_actuators_answers_are_guessed_until_the_designer_says_otherwise() {
     assert!(guessed.contains("For Legs. Answer with again, arrived or stuck."), "{guessed}");
     assert!(guessed.contains("For Eyes and Ears.") && guessed.matches(" PositionOf(").count() == 2);
     assert!(!body("module Legs --in p --answers runTo=nothing").contains("Answer with"));
+}
+
+#[test]
+fn joining_and_testing_give_an_answer_no_type_and_a_written_one_wins() {
+    let sandbox = Sandbox::new();
+    let talk = r#"<state id="a"><transition event="go" cond="this.health() > this.limit() and this.foe()">
+        <log expr="this.say('hp ' + this.health())"/><log expr="this.aim(this.ammo() > 0 and this.mark())"/>
+        </transition></state>"#;
+    sandbox.write("Talk.scxml", chart(talk));
+    sandbox.write("Hunt.scxml", chart(r#"<datamodel><data id="prey" expr="this.foe()"/></datamodel><state id="a"/>"#));
+    sandbox.ok("import Talk.scxml; import Hunt.scxml; module Hunt --signature 'foe(): Squad'");
+    sandbox.ok("game g --types 'Squad=std::map<int, const Foe*>'; new p --game g; add p Talk; add p Hunt");
+    sandbox.ok("export p --profile cpp --out out");
+    let body = sandbox.read("out/p_ai/PAiBody.h");
+    for head in
+        ["sheaf::Value Health()", "double Ammo()", "std::string_view text)", "std::map<int, const ::Foe*> Foe()"]
+    {
+        assert!(body.contains(head), "{head}");
+    }
 }
 
 #[test]

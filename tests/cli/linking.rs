@@ -57,9 +57,13 @@ fn a_linked_class_is_watched_and_one_that_has_moved_is_named_and_linked_again() 
     sandbox.write("Assets/Scripts/saved.tmp", GUARD.replace("= 4", "= 61"));
     std::fs::rename(sandbox.path("Assets/Scripts/saved.tmp"), sandbox.path(FILE)).unwrap();
     assert!(messages.any(|line| line.starts_with("Exported")));
+    assert!(sandbox.read("Assets/Scripts/P/Modules.cs").contains("range = 61"));
+    std::fs::remove_dir_all(sandbox.path("Assets")).unwrap();
+    assert!(messages.any(|line| line.contains("is missing")));
+    sandbox.write(FILE, GUARD);
+    assert!(messages.any(|line| line.starts_with("Exported")));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(sandbox.read("Assets/Scripts/P/Modules.cs").contains("range = 61"));
 
     sandbox.ok("-w ai set p Guard range 9");
     std::fs::rename(sandbox.path(FILE), sandbox.path("Assets/Guard.cs")).unwrap();
@@ -92,13 +96,12 @@ fn sends_through_the_npc_are_seen_however_they_are_spelled() {
     };
     let cpp = "struct Guard { p_ai::Assembly* ai; int Reach() { ai->npc.Send(p_ai::Event::Alarm); return 1; } };";
     let java = "import p_ai.*; class Guard { Assembly ai; public int Reach() { ai.tell.alarm(); return 1; } }";
-    let stranger = "public class Guard { Npc npc; public int Reach() { npc.Send(\"alarm\"); return 1; } }";
+    let stranger = "public class Guard { EnemyAi foe; public int Reach() { foe.npc.Send(\"alarm\"); return 1; } }";
     for ((file, class), direction, hidden_sends) in [
         (csharp("ai.Npc.Send(\"alarm\")"), "output", 0),
         (csharp("mind.Send(PAi.Event.Alarm, 3)"), "output", 0),
         (csharp("ai.Tell.Alarm()"), "output", 0),
         (csharp("brain.TellAlarm()"), "output", 0),
-        (csharp("ai.Npc.Send(Event.Siren)"), "input", 1),
         (csharp("ai.Npc.Send(ToString())"), "input", 1),
         (("Guard.h", cpp.to_owned()), "output", 0),
         (("Guard.java", java.to_owned()), "output", 0),
@@ -115,14 +118,30 @@ fn sends_through_the_npc_are_seen_however_they_are_spelled() {
 }
 
 #[test]
-fn an_event_that_a_class_sends_by_its_constant_is_not_renamed() {
+fn a_constant_means_the_projects_event_of_its_letters_which_is_then_not_renamed() {
     let sandbox = Sandbox::new();
-    sandbox.write("Guard.scxml", chart(STATES));
-    sandbox
-        .write("Guard.cs", "public class Guard { PAi.Assembly ai; public int Reach() { ai.Tell.Alarm(); return 1; } }");
-    sandbox.ok("import Guard.scxml --class Guard.cs --game-event alarm; new p --game unity; add p Guard; check p");
-    sandbox.ok("export p --profile csharp --out out");
-    assert_eq!(sandbox.printed_by("mcs -nowarn:649 -target:library -out:ai.dll -recurse:out/*.cs"), "");
-    sandbox.ok("rename p Guard alarm siren");
-    assert!(sandbox.problems("p").contains(&"unsafe-rename Guard alarm".to_owned()));
+    sandbox.write("Door.scxml", chart(r#"<state id="shut"><transition event="door.open hit"/></state>"#));
+    let code = "ai.Npc.Send(PAi.Event.DoorOpen); ai.Tell.Hit();";
+    sandbox.write("Eyes.cs", format!("public class Eyes {{ public PAi.Assembly ai; void Look() {{ {code} }} }}"));
+    sandbox.ok("import Door.scxml --game-event hit; import Eyes.cs --link; new p --game unity; add p Door; add p Eyes");
+    sandbox.ok("game unity --profile csharp; export p --out out");
+    assert_eq!(sandbox.problems("p"), [""; 0]);
+    assert_eq!(sandbox.printed_by("mcs -target:library -out:ai.dll Eyes.cs -recurse:out/*.cs"), "");
+    sandbox.ok("rename p Eyes hit struck");
+    assert!(sandbox.problems("p").contains(&"unsafe-rename Eyes hit".to_owned()));
+}
+
+#[test]
+fn linking_a_moved_class_again_mends_every_copy_and_a_diff_sees_through_links() {
+    let sandbox = game();
+    sandbox.ok("-w ai add p Guard --as Second; -w ai group p Pair Guard Second --force");
+    let git = "git init -q . && git add . && git -c user.name=a -c user.email=a@example.com commit -qm first";
+    assert_eq!(sandbox.printed_by(git), "");
+    sandbox.ok("-w ai project p --description Watches");
+    let difference = sandbox.run("-w ai diff HEAD").output;
+    assert!(difference.contains("Watches") && !difference.contains("linked file"), "{difference}");
+
+    std::fs::rename(sandbox.path(FILE), sandbox.path("Assets/Guard.cs")).unwrap();
+    sandbox.ok("-w ai module Guard --link-class Assets/Guard.cs; -w ai update --all; -w ai check p");
+    sandbox.ok("-w ai new q --game unity; -w ai add q Pair; -w ai check q");
 }

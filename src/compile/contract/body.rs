@@ -32,6 +32,17 @@ struct BodyMethod {
     comment: String,
     #[serde(skip)]
     callers: Vec<String>,
+    #[serde(skip)]
+    grounds: Grounds,
+}
+
+/// What the type of an answer rests on. Where modules disagree, the later of these wins.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Grounds {
+    Unused,
+    OnlyTested,
+    Guessed,
+    Written,
 }
 
 #[derive(Serialize)]
@@ -80,9 +91,10 @@ impl<'a> Body<'a> {
             return self.methods.len() - 1;
         };
         let shared = &mut self.methods[place];
-        if shared.returns.is_none() {
+        if added.grounds > shared.grounds {
+            shared.grounds = added.grounds;
             shared.returns = added.returns;
-        } else if added.returns.is_some() && added.returns != shared.returns {
+        } else if added.grounds == shared.grounds && added.returns != shared.returns {
             shared.returns = Some(CodeType::plain(Plain::Value, target));
         }
         add_sentence(&mut shared.comment, &added.comment);
@@ -120,6 +132,7 @@ fn member_reader(method: &Method, target: &Target) -> BodyMethod {
         returns: Some(value),
         comment: format!("A chart reads the member {} of one of the game's objects.", method.name),
         callers: Vec::new(),
+        grounds: Grounds::Guessed,
     }
 }
 
@@ -149,9 +162,15 @@ impl<'a> Typist<'a> {
             let identifier = namer.name(Case::Camel, &[name]);
             arguments.push(Argument { identifier, declared: self.type_of(written.flatten(), &findings) });
         }
-        let returns = match (returns, method.returns) {
-            (None, Type::Void) => None,
-            (None, Type::Boolean) => Some(CodeType::plain(Plain::Boolean, self.target)),
+        let grounds = match method.returns {
+            _ if returns.is_some() => Grounds::Written,
+            Type::Void => Grounds::Unused,
+            Type::Boolean => Grounds::OnlyTested,
+            _ => Grounds::Guessed,
+        };
+        let returns = match grounds {
+            Grounds::Unused => None,
+            Grounds::OnlyTested => Some(CodeType::plain(Plain::Boolean, self.target)),
             _ => Some(self.type_of(returns, &self.flows.about(Holder::Answer { call }))),
         };
         BodyMethod {
@@ -161,6 +180,7 @@ impl<'a> Typist<'a> {
             returns,
             comment: method.comment.clone(),
             callers: vec![self.linked.name.clone()],
+            grounds,
         }
     }
 
@@ -211,7 +231,8 @@ pub fn misfit_in(linked: &Linked, methods: &[Method]) -> Option<Diagnostic> {
             let name = &method.name;
             let given = count(method.arguments, "argument");
             return Some(Diagnostic::new(format!(
-                "The chart gives `{name}` {given}, and its signature has {declared}."
+                "The chart gives `{name}` {given}, and its signature has {declared}. \
+                An activity is given its ticket first."
             )));
         }
     }

@@ -3,8 +3,10 @@
 //! Whatever a value passes between has one type. Payloads, typed variables, parameters and literals say which.
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
-use crate::engine::{Action, Code, EventId, Machine, NO_EVENT, Statement, TransitionId, code_in, with_nested};
+use crate::compile::code_type::Plain;
+use crate::engine::{Action, Code, EventId, Machine, NO_EVENT, Role, Statement, TransitionId, code_in, with_nested};
 use crate::expr::{Operator, Type, Value};
 use crate::project::{InstanceId, Linked};
 
@@ -36,6 +38,7 @@ pub struct Flows<'a> {
     machine: &'a Machine,
     linked: &'a Linked,
     facts: HashMap<Holder<'a>, Vec<Fact<'a>>>,
+    findings: HashMap<Holder<'a>, Rc<Findings>>,
     /// What the chart first calls each argument.
     names: HashMap<Holder<'a>, &'a str>,
     /// The types of the events during which the code in hand may run.
@@ -44,8 +47,8 @@ pub struct Flows<'a> {
 
 impl<'a> Flows<'a> {
     pub fn of(machine: &'a Machine, instance: InstanceId, linked: &'a Linked) -> Self {
-        let mut flows =
-            Self { machine, linked, facts: HashMap::new(), names: HashMap::new(), payloads: BTreeSet::new() };
+        let (facts, findings, names, payloads) = Default::default();
+        let mut flows = Self { machine, linked, facts, findings, names, payloads };
         for (number, variable) in machine.variables.iter().enumerate() {
             if let Some(kind) = &variable.kind
                 && variable.instance == instance
@@ -70,11 +73,20 @@ impl<'a> Flows<'a> {
         flows.follow(own.setup.iter().flatten().filter(|statement| !assigns_null(statement)));
         flows.payloads = own.followed.iter().map(|&event| flows.payload_of(event).unwrap_or(UNKNOWN)).collect();
         flows.follow(&own.on_event);
+        for holder in Vec::from_iter(flows.facts.keys().copied()) {
+            if !flows.findings.contains_key(&holder) {
+                flows.gather(holder);
+            }
+        }
         flows
     }
 
     /// All that is known of a holder, and of those that it shares values with.
-    pub fn about(&self, start: Holder) -> Findings {
+    pub fn about(&self, holder: Holder<'a>) -> Rc<Findings> {
+        self.findings.get(&holder).cloned().unwrap_or_default()
+    }
+
+    fn gather(&mut self, start: Holder<'a>) {
         let mut findings = Findings::default();
         let mut seen = BTreeSet::from([start]);
         let mut pending = vec![start];
@@ -88,7 +100,8 @@ impl<'a> Flows<'a> {
                 }
             }
         }
-        findings
+        let findings = Rc::new(findings);
+        self.findings.extend(seen.into_iter().map(|holder| (holder, findings.clone())));
     }
 
     pub fn name_of(&self, argument: Holder<'a>) -> Option<&'a str> {
@@ -214,6 +227,7 @@ impl<'a> Flows<'a> {
 
     fn name_in_chart(&self, code: &'a Code) -> Option<&'a str> {
         let name = match code.unset() {
+            Code::Variable(number) if matches!(self.machine.variables[*number].role, Role::Ticket(_)) => "ticket",
             Code::Variable(number) => &self.machine.variables[*number].name,
             Code::Parameter(number) => &self.machine.parameters[*number].0,
             Code::Member(_, name) | Code::Field(_, name) => name,
@@ -238,8 +252,12 @@ impl<'a> Flows<'a> {
             Code::Member(owner, name) | Code::Field(owner, name) => self.field_of(owner, name).unwrap_or_else(unknown),
             Code::Fit(fit) => return self.own_facts(&fit.value),
             Code::Choose(parts) => return parts[1..].iter().flat_map(|part| self.own_facts(part)).collect(),
-            Code::Binary(Operator::Add | Operator::And | Operator::Or, sides) => {
-                return sides.iter().flat_map(|side| self.own_facts(side)).collect();
+            Code::Binary(Operator::Add, sides) => return sum_of(sides.iter().flat_map(|side| self.own_facts(side))),
+            // In ECMAScript it gives one of its sides.
+            Code::Binary(Operator::And | Operator::Or, sides) => {
+                let is_boolean = |fact: Fact| matches!(fact, Fact::Type(name) if name == Type::Boolean.to_string());
+                let are_booleans = sides.iter().flat_map(|side| self.own_facts(side)).all(is_boolean);
+                if are_booleans { Fact::Type(Type::Boolean.to_string()) } else { unknown() }
             }
             Code::Binary(operator, _) if is_arithmetic(*operator) => number(),
             Code::Negate(_) | Code::Math(..) | Code::Random | Code::Clock(_) => number(),
@@ -272,6 +290,19 @@ pub fn calls_in<'a>(machine: &'a Machine, statements: impl IntoIterator<Item = &
         }
     }
     methods
+}
+
+/// Anything may be joined to a text, so a sum says nothing of an answer that is in it.
+fn sum_of<'a>(operands: impl Iterator<Item = Fact<'a>>) -> Vec<Fact<'a>> {
+    let mut facts = Vec::new();
+    for fact in operands {
+        match fact {
+            Fact::Type(name) if Plain::of(&name) == Plain::Text => return vec![Fact::Type(Type::Text.to_string())],
+            Fact::Holder(Holder::Answer { .. }) => facts.push(unknown()),
+            _ => facts.push(fact),
+        }
+    }
+    facts
 }
 
 fn assigns_null(statement: &Statement) -> bool {

@@ -22,6 +22,8 @@ pub struct Wait<'a> {
     events: BTreeSet<EventId>,
     /// The wait is over once none of these is active. They are numbered as the constants of `State` are.
     states: BTreeSet<usize>,
+    /// The chart starts in none of those, so an NPC that is restored into one is waiting.
+    may_be_restored: bool,
 }
 
 /// Gives each method its comment and the number of its wait.
@@ -41,11 +43,14 @@ pub fn note_waits<'a>(program: &'a Program, machine: &'a Machine, interfaces: &m
                 ACTIVITY_COMMENT.clone_into(&mut method.comment);
             } else if !events.is_empty() && (is_declared || method.returns == Type::Void) {
                 let hears_one = |&state: &StateId| events.iter().any(|&event| hears(machine, state, event));
-                let states = machine.proper_states(instance).filter(hears_one).map(|state| numbers[&state]).collect();
+                let waiting = Vec::from_iter(machine.proper_states(instance).filter(hears_one));
+                let may_be_restored = waiting.iter().all(|&state| !is_at_rest(machine, state));
+                let states = waiting.iter().map(|state| numbers[state]).collect();
                 let answers = one_of(machine, &events);
                 method.comment = format!("Answer with {answers}.");
                 method.wait = Some(waits.len());
-                waits.push(Wait { instance: &linked.name, call: method.name.clone(), answers, events, states });
+                let call = method.name.clone();
+                waits.push(Wait { instance: &linked.name, call, answers, events, states, may_be_restored });
             }
         }
         if let Some(interface) = own.interface {

@@ -19,7 +19,7 @@ use crate::project::{Project, link};
 use crate::workspace::read_profile;
 use crate::workspace::scenarios::ScenarioFile;
 
-const LANGUAGES: [&str; 3] = ["cpp", "java", "csharp"];
+const LANGUAGES: [&str; 4] = ["cpp", "java", "csharp", "gdscript"];
 
 /// Its name is an identifier.
 struct TestCase {
@@ -80,8 +80,11 @@ impl TestCase {
         for other in [format!("{path}.restored"), format!("{in_first_language}.saves")] {
             assert!(saves == fs::read(&other).unwrap(), "{path}.saves is not {other}");
         }
-        let allocated = fs::read_to_string(format!("{path}.allocated")).unwrap();
-        assert!(allocated == "0" || !self.is_frugal, "{path} allocated {allocated}");
+        // GDScript has no way to count them.
+        if language != "gdscript" {
+            let allocated = fs::read_to_string(format!("{path}.allocated")).unwrap();
+            assert!(allocated == "0" || !self.is_frugal, "{path} allocated {allocated}");
+        }
         delivered
     }
 
@@ -146,6 +149,12 @@ fn build(language: &str, folder: &Path, sources: &[PathBuf], is_small: bool) -> 
             succeed(in_folder("javac -encoding UTF-8 -Xlint:all -Werror -d classes").args(sources));
             in_folder("java -cp classes Player")
         }
+        "gdscript" => {
+            fs::write(folder.join("project.godot"), include_str!("../../../tests/harness/project.godot")).unwrap();
+            let mut godot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/godot"));
+            godot.args(["--headless", "--no-header", "-s", "player.gd", "--"]).current_dir(folder);
+            godot
+        }
         _ => {
             succeed(in_folder("mcs -langversion:7 -warn:4 -warnaserror -out:play.exe").args(sources));
             in_folder("mono play.exe")
@@ -153,7 +162,7 @@ fn build(language: &str, folder: &Path, sources: &[PathBuf], is_small: bool) -> 
     }
 }
 
-/// All three must also save the same bytes at each step, and go on from them as if never saved.
+/// All must also save the same bytes at each step, and go on from them as if never saved.
 /// Returns the fewest events that a language delivered. After a failure, the files stay.
 fn agree(subjects: &[TestCase]) -> usize {
     let root = tempfile::tempdir().unwrap().keep();

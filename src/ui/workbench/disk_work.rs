@@ -59,6 +59,8 @@ impl Workbench {
     pub fn begin_reading_outside_changes(&mut self, wake: impl Wake) {
         let (None, Ok(watcher)) = (&self.disk_work, &self.watcher) else { return };
         let Some(touched) = watcher.take() else { return };
+        // A folder that has come back is watched before it is read.
+        watcher.follow_links(self.state.editor.workspace());
         let mut editor = self.state.editor.clone();
         let units = if touched.is_everything { editor.workspace().all_units() } else { Vec::from_iter(touched.units) };
         let job = Job::start(wake, move |_| {
