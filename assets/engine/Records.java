@@ -98,22 +98,31 @@ class Records {
         boolean isSound = true;
 
         void put(long number, int width) {
-            for (int bit = 0; bit < width; bit++) {
-                if (count % 8 == 0) {
-                    bytes.add(0);
+            int done = 0;
+            while (done < width) {
+                int used = count % 8;
+                int piece = width - done < 8 - used ? width - done : 8 - used;
+                int part = (int) ((number >> done) & ((1 << piece) - 1));
+                if (used == 0) {
+                    bytes.add(part);
+                } else {
+                    bytes.set(count / 8, bytes.at(count / 8) | (part << used));
                 }
-                int one = (int) ((number >> bit) & 1);
-                bytes.set(count / 8, bytes.at(count / 8) | (one << (count % 8)));
-                count++;
+                count += piece;
+                done += piece;
             }
         }
 
         long take(int width) {
             long number = 0;
-            for (int bit = 0; bit < width && require(count / 8 < bytes.size()); bit++) {
-                long one = (bytes.at(count / 8) >> (count % 8)) & 1;
-                number = number | (one << bit);
-                count++;
+            int done = 0;
+            while (done < width && require(count / 8 < bytes.size())) {
+                int used = count % 8;
+                int piece = width - done < 8 - used ? width - done : 8 - used;
+                long part = (bytes.at(count / 8) >> used) & ((1 << piece) - 1);
+                number = number | (part << done);
+                count += piece;
+                done += piece;
             }
             return number;
         }

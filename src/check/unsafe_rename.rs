@@ -41,7 +41,7 @@ fn hazard(linked: &Linked, event: &Event, new: &str, renames: &Renames) -> Optio
     }
     let class = linked.interface.class.as_ref()?;
     if linked.interface.is_class_linked
-        && let Some(send) = class.sends.iter().find(|send| send.name == event.name)
+        && let Some(send) = class.written_sends().find(|send| send.name == event.name)
     {
         return Some(send.place.clone().error("a linked class sends it, and Sheaf does not edit the game's own files"));
     }

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::literals::string_value;
 use super::npc_sends::{SpelledSend, Way, constant_in, names_an_export, way_of};
 use super::syntax::{File, Invocation, Part, children, simple_type, walk};
-use super::{Call, Class, Field, Initial, Method, Send, SendForm};
+use super::{Call, Class, Field, Initial, Method, Send, SendForm, Signal};
 use crate::chart::{HiddenKind, HiddenSend};
 use crate::text::Place;
 
@@ -73,7 +73,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read_node(&mut self, file: File, node: Node, method: &str) {
         match node.kind() {
-            "identifier" | "type_identifier" | "namespace_identifier" | "field_identifier" => {
+            "identifier" | "name" | "type_identifier" | "namespace_identifier" | "field_identifier" => {
                 let word = file.text(node);
                 if word.starts_with(char::is_uppercase)
                     || self.class.lineage.iter().any(|declared| declared.name == word)
@@ -81,7 +81,7 @@ impl Reader<'_> {
                     self.class.type_words.push(file.place(node));
                 }
             }
-            "string_literal" | "verbatim_string_literal" => {
+            "string_literal" | "verbatim_string_literal" | "string" => {
                 if let Some(text) = string_value(file.text(node)) {
                     self.strings.push((text, file.place(node)));
                 }
@@ -109,18 +109,29 @@ impl Reader<'_> {
     fn read_invocation(&mut self, file: File, node: Node, invocation: &Invocation, method: &str) {
         let name = simple_type(file.text(invocation.name));
         let receiver = invocation.receiver.map_or("this", |receiver| file.text(receiver));
-        if is_create_event(name) {
+        if let Some(signal) = self.signal_emitted(file, invocation, receiver, name) {
+            self.senders.push((method.to_owned(), signal));
+        } else if is_create_event(name) {
             self.read_send(file, node, &invocation.arguments, method);
         } else if let Some(way) = self.way_through_npc(receiver, name) {
             self.read_npc_send(file, node, way, &invocation.arguments, method);
         } else if COMPARISONS.contains(&name) {
             self.note_possible_event_names(file, invocation.arguments.iter().copied());
             self.note_possible_event_names(file, invocation.receiver);
-        } else if matches!(receiver, "this" | "super" | "base") {
+        } else if matches!(receiver, "this" | "self" | "super" | "base") {
             self.callers.entry(name.to_owned()).or_default().push(method.to_owned());
         } else if !EVERY_OBJECTS_METHODS.contains(&name) {
             self.note_call(receiver, name, file.place(invocation.name));
         }
+    }
+
+    fn signal_emitted(&self, file: File, invocation: &Invocation, receiver: &str, method: &str) -> Option<String> {
+        let name = match method {
+            "emit" => receiver.trim_start_matches("self."),
+            "emit_signal" => file.text(*invocation.arguments.first()?).trim_matches(['&', '"', '\'']),
+            _ => return None,
+        };
+        Some(self.class.signals.iter().find(|signal| signal.name == name)?.name.clone())
     }
 
     fn way_through_npc<'b>(&self, receiver: &str, method: &'b str) -> Option<Way<'b>> {
@@ -208,7 +219,7 @@ impl Reader<'_> {
 
     /// The value of a string, or of a constant that holds one.
     fn constant(&self, file: File, node: Node) -> Option<String> {
-        if node.kind().ends_with("string_literal") {
+        if node.kind().ends_with("string_literal") || node.kind() == "string" {
             return string_value(file.text(node));
         }
         match self.field(file.text(node))? {
@@ -226,6 +237,11 @@ impl Reader<'_> {
     }
 
     fn finish(self) {
+        for Signal { name, arguments, place } in self.class.signals.clone() {
+            let payload_type = if let [(_, only)] = &arguments[..] { Some(only.clone()) } else { None };
+            let payload_type = payload_type.and_then(|name| if name == "Variant" { None } else { Some(name) });
+            self.class.sends.push(Send { name, place, payload_type, form: SendForm::Signal });
+        }
         if !self.class.hidden_sends.is_empty() {
             let sent: BTreeSet<_> =
                 self.class.sends.iter().map(|send| (&send.place.source.path, send.place.span.start)).collect();

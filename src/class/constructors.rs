@@ -10,6 +10,9 @@ use super::{Field, Initial};
 
 pub fn constructors_of<'a>(part: &Part<'a>) -> Vec<Node<'a>> {
     let mut nodes = part.node.child_by_field_name("body").map(members).unwrap_or_default();
+    if part.node.parent().is_none() {
+        nodes = children(part.node);
+    }
     nodes.push(part.node);
     nodes.retain(|&node| is_constructor(part.file, node));
     nodes
@@ -17,7 +20,8 @@ pub fn constructors_of<'a>(part: &Part<'a>) -> Vec<Node<'a>> {
 
 fn is_constructor(file: File, node: Node) -> bool {
     match node.kind() {
-        "constructor_declaration" => true,
+        "constructor_declaration" | "constructor_definition" => true,
+        "function_definition" if node.child_by_field_name("name").is_some() => false,
         "function_definition" | "declaration" => {
             node.child_by_field_name("type").is_none() && !file.field_text(node, "declarator").contains('~')
         }
@@ -30,7 +34,7 @@ pub fn read_constructors(fields: &mut [Field], parts: &[&Part]) {
     for part in parts {
         for constructor in constructors_of(part) {
             for (target, value) in assignments(part.file, constructor) {
-                let field = target.trim_start_matches("this.").trim_start_matches("this->");
+                let field = target.trim_start_matches("this.").trim_start_matches("this->").trim_start_matches("self.");
                 assigned.entry(field).or_default().push(value);
             }
         }
@@ -56,11 +60,12 @@ fn assignments<'a>(file: File<'a>, constructor: Node<'a>) -> Vec<(&'a str, &'a s
         assignments.push((file.text(name), between("(", value, ")").unwrap_or(value)));
     }
     let body = constructor.child_by_field_name("body").unwrap_or(constructor);
-    let unconditional: Vec<_> =
-        children(body).into_iter().filter_map(|statement| child_of_kind(statement, "assignment_expression")).collect();
+    let unconditional = Vec::from_iter(children(body).into_iter().flat_map(children));
     walk(body, |node| {
-        if node.kind() == "assignment_expression" {
-            let is_plain = file.field_text(node, "operator") == "=" && unconditional.contains(&node);
+        if matches!(node.kind(), "assignment_expression" | "assignment" | "augmented_assignment") {
+            let is_simple = node.kind() == "assignment" || file.field_text(node, "operator") == "=";
+            let is_statement = node.parent().is_some_and(|parent| parent.kind() == "expression_statement");
+            let is_plain = is_simple && is_statement && unconditional.contains(&node);
             let value = if is_plain { file.field_text(node, "right") } else { file.text(node) };
             assignments.push((file.field_text(node, "left"), value));
         }

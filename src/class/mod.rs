@@ -54,6 +54,8 @@ pub struct Class {
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub sends: Vec<Send>,
+    /// Each is among the sends too.
+    pub signals: Vec<Signal>,
     pub calls: Vec<Call>,
     pub hidden_sends: Vec<HiddenSend>,
     /// Where the syntax broke. What stands around it was read all the same.
@@ -154,6 +156,16 @@ pub enum SendForm {
     Constant,
     /// The generated method of one of the game's events.
     Told,
+    Signal,
+}
+
+/// The generated code listens to it and sends the event of its name, so a rename changes no text.
+#[derive(Clone, Debug)]
+pub struct Signal {
+    pub name: String,
+    /// The name and the type of each.
+    pub arguments: Vec<(String, String)>,
+    pub place: Place,
 }
 
 /// A method called on an object whose type is known.
@@ -223,12 +235,17 @@ impl Class {
         self.sends.iter().filter(|send| matches!(send.form, SendForm::Constant | SendForm::Told))
     }
 
+    /// Those whose text a rename must change.
+    pub fn written_sends(&self) -> impl Iterator<Item = &Send> {
+        self.sends.iter().filter(|send| send.form == SendForm::Written)
+    }
+
     /// Why renaming the event might change what the class does, if it might.
     pub fn rename_hazard(&self, old: &str, new: &str) -> Option<Diagnostic> {
         if let Some(send) = self.spelled_sends().find(|send| send.name == old && !have_same_letters(old, new)) {
             return Some(send.place.clone().error("this code sends it by the name that the export gives it"));
         }
-        if let Some(send) = self.sends.iter().find(|send| send.name == old && !send.place.source.can_take(new)) {
+        if let Some(send) = self.written_sends().find(|send| send.name == old && !send.place.source.can_take(new)) {
             let reason = "this file is not UTF-8, so only a name in ASCII can be written into it";
             return Some(send.place.clone().error(reason));
         }

@@ -43,6 +43,7 @@ pub fn read(files: &[(&str, &Blob)]) -> Result<Class> {
         fields: first_of_each_name(&fields, |field| &field.name),
         methods: merged_methods(&methods),
         sends: Vec::new(),
+        signals: parts.iter().flat_map(|part| reader.signals(part)).collect(),
         calls: Vec::new(),
         hidden_sends: Vec::new(),
         syntax_errors: files.iter().filter_map(|&file| syntax_error(language, file)).collect(),
@@ -59,7 +60,7 @@ pub fn read(files: &[(&str, &Blob)]) -> Result<Class> {
 fn language_of(files: &[(&str, &Blob)]) -> Result<Language> {
     let Some(&(first, _)) = files.first() else { refuse!("A class needs a source file.") };
     let Some(language) = Language::of_game_file(first) else {
-        refuse!("`{first}` is not a class that Sheaf reads: Java (.java), C# (.cs) or C++ (.h, .cpp).");
+        refuse!("`{first}` is not {}.", Language::READABLE);
     };
     if let Some((other, _)) = files.iter().find(|(path, _)| Language::of_file(path) != Some(language)) {
         refuse!("`{other}` is not {} as `{first}` is, so they cannot be one class.", language.label());

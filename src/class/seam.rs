@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::syntax::{File, Invocation, Outline, Part, simple_type};
-use super::{Class, Import};
+use super::{Class, Import, Signal};
 
 pub trait ClassLanguage {
     /// On the command line, and of the profile that compiles for it.
@@ -78,6 +78,11 @@ pub trait ClassReader {
     fn read_members<'a>(&self, part: &mut Part<'a>, body: Node<'a>);
 
     fn invocation<'a>(&self, node: Node<'a>) -> Option<Invocation<'a>>;
+
+    /// The events that a class declares as signals. Each has the names of its arguments.
+    fn signals(&self, _part: &Part) -> Vec<Signal> {
+        Vec::new()
+    }
 
     /// Whether one of a type's bases is a class, and no interface.
     fn is_superclass(&self, part: &Part, base: &str) -> bool;

@@ -22,6 +22,8 @@ pub struct Signature {
     pub is_static: bool,
     /// In Java, it names exceptions that a caller must handle.
     pub throws: bool,
+    /// In GDScript, its body has an `await`.
+    pub awaits: bool,
 }
 
 impl Signature {
@@ -36,6 +38,7 @@ impl Signature {
             returns: one_line(returns),
             is_static: false,
             throws: child_of_kind(declaration, "throws").is_some(),
+            awaits: false,
         };
         let Some(list) = parameter_list(declaration) else { return signature };
         for parameter in children(list) {
@@ -58,6 +61,12 @@ impl Signature {
         let before = &file.parsed[declaration.start_byte()..list.start_byte()];
         signature.is_static = before.split_whitespace().any(|word| word == "static");
         signature
+    }
+
+    /// For a language that declares its parameters in a way of its own.
+    pub(super) fn take_parameters(&mut self, types: Vec<String>, required: usize) {
+        self.types = types;
+        self.required = required;
     }
 
     pub(super) fn substitute(&mut self, arguments: &TypeArguments) {

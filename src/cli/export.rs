@@ -22,7 +22,7 @@ pub struct Export {
     /// The folder to write to
     #[arg(long, value_name = "DIR", required_unless_present = "check")]
     out: Option<PathBuf>,
-    /// mammoth, scxml, csharp, cpp, java, unity-package, promela, or the folder of your own profile
+    /// mammoth, scxml, csharp, cpp, java, gdscript, unity-package, promela, or the folder of your own profile
     /// [default: the game's, or else mammoth]
     #[arg(long)]
     profile: Option<PathBuf>,

@@ -7,6 +7,7 @@ use clap::Args;
 use super::apply::apply;
 use super::inspect;
 use super::output::{Status, show_table, tell_error};
+use crate::class::Language;
 use crate::editor::{Command, Editor};
 use crate::module::{Choice, DEFAULT_GAME, Direction, Draft, EventSource, Game, Layer};
 use crate::text::{Result, refuse};
@@ -91,7 +92,7 @@ fn choose_from_flags(workspace: &Workspace, draft: &mut Draft, import: &Import) 
 
 fn module(editor: &mut Editor, import: &Import) -> Result<()> {
     if let Some(other) = import.classes.iter().find(|path| gather::language_of(path).is_none()) {
-        refuse!("`{}` is not a class that Sheaf reads: Java (.java), C# (.cs) or C++ (.h, .cpp).", other.display());
+        refuse!("`{}` is not {}.", other.display(), Language::READABLE);
     }
     let mut files = vec![import.path.clone()];
     files.extend_from_slice(&import.classes);

@@ -39,7 +39,8 @@ pub struct Populate {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// mammoth, scxml, csharp, cpp, java, or the folder of your own profile [default: the game's, or else mammoth]
+    /// mammoth, scxml, csharp, cpp, java, gdscript, or the folder of your own profile
+    /// [default: the game's, or else mammoth]
     #[arg(long)]
     profile: Option<PathBuf>,
     /// Run a trial, and add each member's metrics to the CSV

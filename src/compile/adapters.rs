@@ -8,7 +8,7 @@ use super::code_type::{CodeType, vector_in_class};
 use super::interfaces::{Interfaces, Method, class_in};
 use super::overloads::{Overload, Sort, overloads, sort_of};
 use super::targets::Target;
-use crate::class::{self, Class, Directive, Field, Initial, Language, simple_type, with_names_replaced};
+use crate::class::{self, Class, Directive, Field, Initial, Language, Signal, simple_type, with_names_replaced};
 use crate::engine::Machine;
 use crate::expr::Value;
 use crate::module::{Activities, Pace};
@@ -50,6 +50,17 @@ pub struct Adapted {
     /// For each method of the interface, the members that may answer it.
     calls: Vec<Vec<Answerer>>,
     references: Vec<Reference>,
+    signals: Vec<Signalled>,
+    /// It has a method `update` that takes the seconds, and that the chart does not call.
+    has_update: bool,
+}
+
+#[derive(Serialize)]
+struct Signalled {
+    name: String,
+    /// As the project names it.
+    event: String,
+    arguments: Vec<String>,
 }
 
 /// A field, or one overload of a method.
@@ -183,7 +194,21 @@ impl Adapter<'_> {
             is_static: class.construction.is_static,
             calls,
             references,
+            signals: self.signals(),
+            has_update: methods.iter().all(|method| method.name != "update")
+                && class.methods.iter().any(|it| it.name == "update" && it.signatures[0].types_for(1).is_some()),
         })
+    }
+
+    fn signals(&self) -> Vec<Signalled> {
+        let renames = self.program.instances[self.instance].renames();
+        let mut found = Vec::new();
+        for Signal { name, arguments, .. } in &self.class.signals {
+            let event = renames.get(name.as_str()).copied().unwrap_or(name).to_owned();
+            let arguments = arguments.iter().map(|(argument, _)| argument.clone()).collect();
+            found.push(Signalled { name: name.clone(), event, arguments });
+        }
+        found
     }
 
     fn hidden_fields(&self, references: &[Reference]) -> BTreeMap<String, FieldAccess> {

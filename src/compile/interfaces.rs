@@ -115,8 +115,9 @@ impl Interfaces {
     pub fn new(program: &Program, machine: &Machine, target: &Target) -> Self {
         let types = Namer::avoiding(OWN_TYPES);
         let mut interfaces = Self { all: Vec::new(), instances: IdVec::new(), members: BTreeMap::new(), types };
-        let mut fields = Namer::avoiding(MEMBERS_MODULE);
+        let mut fields = target.namer(MEMBERS_MODULE);
         let mut type_names = Namer::default();
+        let mut flat_names = target.namer("");
         for (instance, linked) in program.instances.iter_with_ids() {
             let class = class_in(linked, target.classes);
             let methods = methods(machine, instance, linked, class, target.method_case);
@@ -127,11 +128,19 @@ impl Interfaces {
                     Some(interfaces.interface(module, &linked.interface.description, &methods, class.is_none()));
             }
             let mut names = Namer::default();
-            let declared = linked.interface.parameters();
+            let mut parameters = Vec::new();
+            for declared in linked.interface.parameters() {
+                let identifier = if target.has_flat_parameters {
+                    flat_names.name(target.field_case, &[&linked.name, &declared.name])
+                } else {
+                    names.name(target.field_case, &[&declared.name])
+                };
+                parameters.push(parameter(linked, declared, target, identifier));
+            }
             interfaces.instances.push(OfInstance {
-                identifier: fields.name(Case::Camel, &[&linked.name]),
+                identifier: fields.name(target.field_case, &[&linked.name]),
                 type_name: type_names.name(Case::Pascal, &[&linked.name]),
-                parameters: declared.map(|declared| parameter(linked, declared, target, &mut names)).collect(),
+                parameters,
                 methods,
                 interface,
             });
@@ -221,11 +230,11 @@ fn methods(machine: &Machine, instance: InstanceId, linked: &Linked, class: Opti
     methods
 }
 
-fn parameter(linked: &Linked, declared: &Declared, target: &Target, names: &mut Namer) -> Parameter {
+fn parameter(linked: &Linked, declared: &Declared, target: &Target, identifier: String) -> Parameter {
     let value = linked.typed_value(declared);
     Parameter {
         name: declared.name.clone(),
-        identifier: names.name(Case::Camel, &[&declared.name]),
+        identifier,
         kind: match value {
             Value::Boolean(_) => Type::Boolean,
             Value::Number(_) => Type::Number,

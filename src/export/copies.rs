@@ -275,7 +275,7 @@ impl<'a> Copies<'a> {
     fn event_splices<'b>(&self, index: InstanceId, class: &'b Class) -> Vec<(&'b Place, Splice)> {
         let renames = self.program.instances[index].renames();
         let mut splices = Vec::new();
-        for send in &class.sends {
+        for send in class.written_sends() {
             if let Some(new) = renames.get(send.name.as_str()) {
                 splices.push((&send.place, send.splice(new)));
             }

@@ -32,7 +32,7 @@ pub struct Manifest {
 struct Output {
     /// A template if it ends in `.j2`, and otherwise copied.
     from: String,
-    /// A template too.
+    /// A template too. If that gives nothing, no file is written.
     to: String,
     #[serde(default)]
     each: Option<Each>,
@@ -193,6 +193,7 @@ impl Templates {
         environment.add_filter("indent", indent);
         environment.add_filter("table", table);
         environment.add_filter("indented", indented);
+        environment.add_filter("tabbed", |text: &str| text.replace('\n', "\n\t").replace("\n\t\n", "\n\n"));
         for (name, case) in [("pascal", Case::Pascal), ("camel", Case::Camel), ("snake", Case::Snake)] {
             environment.add_filter(name, move |text: &str| cased(case, text));
         }
@@ -246,6 +247,9 @@ impl Templates {
                 let context = context! { item, ..shared.clone() };
                 require_shallow(&Source::new(&format!("A path in {MANIFEST_FILE}"), &Blob::new(to)))?;
                 let path = environment.render_str(to, &context).map_err(|error| self.located(error))?;
+                if path.is_empty() {
+                    continue;
+                }
                 require_inside_output(&path)?;
                 let blob =
                     if from.ends_with(".j2") { self.file(&environment, from, &context)? } else { source.clone() };

@@ -9,10 +9,13 @@ use crate::class::Language;
 use crate::text::{Format, Result, names, refuse};
 
 pub const DEFAULT_GAME: &str = "mammoth";
+/// Stored projects for `godot` are in C#, and stay so.
+pub const GDSCRIPT_GAME: &str = "godot-gdscript";
 /// The thesis names the class; the package is inferred from its neighbours.
 const MAMMOTH_TASK: &str = "Mammoth.AI.NPC.SCXML.SCXMLTask";
-const BUILT_IN: [(&str, Language); 4] = [
+const BUILT_IN: [(&str, Language); 5] = [
     ("godot", Language::CSharp),
+    (GDSCRIPT_GAME, Language::GDScript),
     (DEFAULT_GAME, Language::Java),
     ("unity", Language::CSharp),
     ("unreal", Language::Cpp),
@@ -101,7 +104,11 @@ impl Game {
 
 impl Games {
     pub fn get(&self, name: &str) -> Game {
-        let choices = self.games.get(name).cloned().unwrap_or_default();
+        let mut choices = self.games.get(name).cloned().unwrap_or_default();
+        // The older games have none, since scripts count on `sheaf export` to write a bundle for them.
+        if name == GDSCRIPT_GAME && choices.profile.is_none() && choices.language.is_none() {
+            choices.profile = Some(Language::GDScript.name().to_owned());
+        }
         let built_in = BUILT_IN.iter().find(|(other, _)| *other == name).map(|(_, language)| *language);
         let task_class = choices.task_class.unwrap_or_else(|| MAMMOTH_TASK.to_owned());
         let language = choices.language.or(built_in);

@@ -1,4 +1,4 @@
-//! The coroutines and tasks of C#. They know nothing of tickets, so the generated code runs them as activities.
+//! Coroutines and tasks. They know nothing of tickets, so the generated code runs them as activities.
 
 use serde::Serialize;
 
@@ -19,6 +19,7 @@ pub enum Pace {
 impl Pace {
     pub fn of(signature: &Signature, language: Language) -> Self {
         match simple_type(&signature.returns) {
+            _ if signature.awaits => Self::Awaited,
             _ if language != Language::CSharp => Self::Instant,
             "IEnumerator" if !signature.returns.contains('<') => Self::Coroutine,
             "Task" | "ValueTask" | "UniTask" | "Awaitable" => Self::Awaited,

@@ -32,7 +32,7 @@ impl ValueKind {
             "float" | "Float" | "Single" | "real" => Self::Number { max: 3.402_823_5e38 },
             "double" | "Double" | "decimal" | "long double" => Self::Number { max: f64::MAX },
             "char" | "Character" => Self::Character,
-            "String" | "string" | "FString" | "FName" | "FText" => Self::Text,
+            "String" | "string" | "StringName" | "FString" | "FName" | "FText" => Self::Text,
             _ => return None,
         })
     }

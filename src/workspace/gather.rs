@@ -21,10 +21,10 @@ pub(super) fn draft_among(files: &[PathBuf], neighbours: &mut Neighbours) -> Res
     let (classes, charts): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| language_of(path).is_some());
     if let [first, second, ..] = charts[..] {
         refuse!(
-            "A module has one chart, and neither `{}` nor `{}` is a class that Sheaf reads: \
-             Java (.java), C# (.cs) or C++ (.h, .cpp).",
+            "A module has one chart, and neither `{}` nor `{}` is {}.",
             first.display(),
-            second.display()
+            second.display(),
+            Language::READABLE
         );
     }
     let Some(first) = charts.first().or(classes.first()) else { refuse!("A module needs a chart, a class, or both.") };

@@ -20,7 +20,7 @@ fn keep() -> Sandbox {
 #[test]
 fn each_profile_writes_its_golden_files() {
     let sandbox = keep();
-    for profile in ["mammoth", "scxml", "csharp", "cpp", "java", "promela"] {
+    for profile in ["mammoth", "scxml", "csharp", "cpp", "java", "gdscript", "promela"] {
         sandbox.ok(&format!("export keep --profile {profile} --out {profile}"));
         let mut written = files_in(&sandbox.path(profile));
         written.remove(".sheaf-export.ron");

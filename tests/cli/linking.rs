@@ -125,7 +125,7 @@ fn a_constant_means_the_projects_event_of_its_letters_which_is_then_not_renamed(
     sandbox.write("Eyes.cs", format!("public class Eyes {{ public PAi.Assembly ai; void Look() {{ {code} }} }}"));
     sandbox.ok("import Door.scxml --game-event hit; import Eyes.cs --link; new p --game unity; add p Door; add p Eyes");
     sandbox.ok("game unity --profile csharp; export p --out out");
-    assert_eq!(sandbox.problems("p"), [""; 0]);
+    assert_eq!(sandbox.problems("p"), ["no-actuators"]);
     assert_eq!(sandbox.printed_by("mcs -target:library -out:ai.dll Eyes.cs -recurse:out/*.cs"), "");
     sandbox.ok("rename p Eyes hit struck");
     assert!(sandbox.problems("p").contains(&"unsafe-rename Eyes hit".to_owned()));

@@ -10,6 +10,7 @@ mod corpus;
 mod engine_classes;
 mod examples;
 mod exporting;
+mod godot;
 mod goldens;
 mod grouping;
 mod importing;

@@ -6,6 +6,9 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// As a shell runs it.
+pub const GODOT: &str = concat!("'", env!("CARGO_MANIFEST_DIR"), "/scripts/godot' --headless --no-header");
+
 /// A temporary folder that is a workspace, and the current folder of the commands run in it.
 pub struct Sandbox(TempDir);
 

@@ -5,9 +5,9 @@
 
 use std::process::Command;
 
-use crate::sandbox::{Sandbox, all_printed, in_repository};
+use crate::sandbox::{GODOT, Sandbox, all_printed, in_repository};
 
-pub const LANGUAGES: [&str; 3] = ["cpp", "csharp", "java"];
+pub const LANGUAGES: [&str; 4] = ["cpp", "csharp", "java", "gdscript"];
 
 /// Exports and builds in a folder named after the version and the language.
 pub fn build(sandbox: &Sandbox, version: &str, language: &str, projects: &[String]) {
@@ -25,6 +25,11 @@ pub fn build(sandbox: &Sandbox, version: &str, language: &str, projects: &[Strin
                 format_args!("{project}_ai")
             ),
         };
+    }
+    if language == "gdscript" {
+        sandbox.write(&format!("{folder}/project.godot"), include_str!("../harness/project.godot"));
+        sandbox.write(&format!("{folder}/script.gd"), include_str!("../harness/script/script.gd"));
+        return;
     }
     let (file, command) = match language {
         "cpp" => ("Script.cpp", "c++ -std=c++17 -Wall -Wextra -Werror -fsanitize=address,undefined -I. Script.cpp"),
@@ -44,6 +49,7 @@ pub fn play(sandbox: &Sandbox, version: &str, language: &str, script: &str) -> S
     let program = match language {
         "cpp" => format!("{folder}/a.out"),
         "csharp" => format!("mono {folder}/a.exe"),
+        "gdscript" => format!("{GODOT} --path {folder} -s script.gd"),
         _ => format!("java -cp {folder}/classes Script"),
     };
     shell(sandbox, ".", &format!("{program} <script 2>&1"))

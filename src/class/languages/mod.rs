@@ -37,6 +37,7 @@ languages! {
     Java in java,
     CSharp in csharp,
     Cpp in cpp,
+    GDScript in gdscript,
     Lua in lua,
 }
 
@@ -45,6 +46,9 @@ impl Language {
     pub fn for_games() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|language| language.is_for_games())
     }
+
+    /// Ends a sentence about a file that is none.
+    pub const READABLE: &str = "a class that Sheaf reads: Java (.java), C# (.cs), C++ (.h, .cpp) or GDScript (.gd)";
 
     pub fn is_for_games(self) -> bool {
         self.reader().is_some()

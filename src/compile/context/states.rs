@@ -48,7 +48,7 @@ pub fn events<'a>(program: &'a Program, machine: &'a Machine, target: &Target) -
         Equals ToString GetHashCode GetType MemberwiseClone Finalize ReferenceEquals",
     );
     let first_number = machine.events.count() - machine.events.names().count();
-    let mut namer = Namer::avoiding("Event");
+    let mut namer = target.namer("Event");
     let mut events = Vec::new();
     for (number, name) in (first_number..).zip(machine.events.names()) {
         let declared = by_name.remove(name).unwrap_or_default();

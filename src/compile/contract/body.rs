@@ -8,7 +8,6 @@ use super::flows::{Findings, Flows, Holder};
 use super::waits::add_sentence;
 use crate::compile::code_type::{CodeType, Plain};
 use crate::compile::interfaces::{Interface, Interfaces, MEMBERS_MODULE, Method, class_in};
-use crate::compile::names::{Case, Namer};
 use crate::compile::targets::Target;
 use crate::compile::tree::Type;
 use crate::engine::Machine;
@@ -30,6 +29,7 @@ struct BodyMethod {
     arguments: Vec<Argument>,
     returns: Option<CodeType>,
     comment: String,
+    reads_member: bool,
     #[serde(skip)]
     callers: Vec<String>,
     #[serde(skip)]
@@ -85,12 +85,25 @@ impl<'a> Body<'a> {
     /// Returns its place.
     fn add(&mut self, added: BodyMethod, target: &Target) -> usize {
         let types = |method: &BodyMethod| Vec::from_iter(method.arguments.iter().map(|it| it.declared.name.clone()));
-        let known = self.methods.iter().position(|it| it.name == added.name && types(it) == types(&added));
+        let is_same = |it: &BodyMethod| {
+            let fits = if target.has_overloads {
+                types(it) == types(&added)
+            } else {
+                it.arguments.len() == added.arguments.len()
+            };
+            it.name == added.name && fits
+        };
+        let known = self.methods.iter().position(is_same);
         let Some(place) = known else {
             self.methods.push(added);
             return self.methods.len() - 1;
         };
         let shared = &mut self.methods[place];
+        for (argument, other) in shared.arguments.iter_mut().zip(&added.arguments) {
+            if argument.declared.name != other.declared.name {
+                argument.declared = CodeType::plain(Plain::Value, target);
+            }
+        }
         if added.grounds > shared.grounds {
             shared.grounds = added.grounds;
             shared.returns = added.returns;
@@ -105,11 +118,12 @@ impl<'a> Body<'a> {
     fn sort_and_name(&mut self, target: &Target) {
         let mut numbered = Vec::from_iter(std::mem::take(&mut self.methods).into_iter().enumerate());
         numbered.sort_by(|(_, one), (_, other)| one.name.cmp(&other.name));
-        let mut namer = Namer::default();
+        let mut namer = target.namer("");
         let mut identifiers = HashMap::new();
         let mut new_places = HashMap::new();
         for (old_place, mut method) in numbered {
-            let identifier = identifiers.entry(method.name.clone());
+            let form = if target.has_overloads { 0 } else { method.arguments.len() };
+            let identifier = identifiers.entry((method.name.clone(), form));
             method.identifier = identifier.or_insert_with(|| namer.name(target.method_case, &[&method.name])).clone();
             if !method.callers.is_empty() {
                 method.comment = format!("For {}. {}", list(&method.callers), method.comment).trim().to_owned();
@@ -131,6 +145,7 @@ fn member_reader(method: &Method, target: &Target) -> BodyMethod {
         arguments: vec![Argument { identifier: "owner".to_owned(), declared: value.clone() }],
         returns: Some(value),
         comment: format!("A chart reads the member {} of one of the game's objects.", method.name),
+        reads_member: true,
         callers: Vec::new(),
         grounds: Grounds::Guessed,
     }
@@ -152,14 +167,14 @@ impl<'a> Typist<'a> {
             _ => (Vec::new(), None),
         };
         let call = (method.name.as_str(), method.arguments);
-        let mut namer = Namer::avoiding("body");
+        let mut namer = self.target.namer("body");
         let mut arguments = Vec::new();
         for place in 0..method.arguments {
             let holder = Holder::Argument { call, place };
             let findings = self.flows.about(holder);
             let (name, written) = declared.get(place).copied().unzip();
             let name = name.or(self.flows.name_of(holder)).unwrap_or_else(|| name_by_type(&findings.types));
-            let identifier = namer.name(Case::Camel, &[name]);
+            let identifier = namer.name(self.target.field_case, &[name]);
             arguments.push(Argument { identifier, declared: self.type_of(written.flatten(), &findings) });
         }
         let grounds = match method.returns {
@@ -179,6 +194,7 @@ impl<'a> Typist<'a> {
             arguments,
             returns,
             comment: method.comment.clone(),
+            reads_member: false,
             callers: vec![self.linked.name.clone()],
             grounds,
         }

@@ -12,6 +12,10 @@ pub static TARGET: Target = Target {
     runtime_folder: "Sheaf",
     method_case: CSharp::METHOD_CASE,
     constant_case: Case::Pascal,
+    field_case: Case::Camel,
+    reserved: "",
+    has_overloads: true,
+    has_flat_parameters: false,
     adapts_from_outside: false,
     plain_types: PlainTypes {
         boolean: "bool",

@@ -3,15 +3,16 @@
 mod cpp;
 mod csharp;
 mod curly;
+mod gdscript;
 mod java;
 
-use super::names::Case;
+use super::names::{Case, Namer};
 use super::tree::{Block, Class, Field, Function};
 use crate::class::Language;
 use crate::engine::Machine;
 use crate::expr::Value;
 
-pub static TARGETS: [&Target; 3] = [&csharp::TARGET, &cpp::TARGET, &java::TARGET];
+pub static TARGETS: [&Target; 4] = [&csharp::TARGET, &cpp::TARGET, &java::TARGET, &gdscript::TARGET];
 
 pub struct Target {
     /// As a profile's manifest names it.
@@ -22,6 +23,13 @@ pub struct Target {
     pub runtime_folder: &'static str,
     pub method_case: Case,
     pub constant_case: Case,
+    pub field_case: Case,
+    /// Names that it cannot use, besides those that no target can.
+    pub reserved: &'static str,
+    /// Without them the body has one method of each name.
+    pub has_overloads: bool,
+    /// The parameters of all instances lie side by side, each with its instance's name before its own.
+    pub has_flat_parameters: bool,
     /// Its adapters stand in a package of their own, so a class must be public and its types named in full.
     pub adapts_from_outside: bool,
     pub plain_types: PlainTypes,
@@ -55,6 +63,11 @@ pub trait Printer: Sync {
 }
 
 impl Target {
+    /// It avoids these words too.
+    pub fn namer(&self, taken: &str) -> Namer {
+        Namer::avoiding(&format!("{taken} {}", self.reserved))
+    }
+
     /// Spells the identifiers and the parameters' values for a profile that names no language.
     pub fn for_identifiers() -> &'static Self {
         &cpp::TARGET

@@ -76,7 +76,7 @@ fn language_row(ui: &mut Ui, game: &Game, out: &mut Outbox) {
 
 fn text_rows(ui: &mut Ui, game: &Game, out: &mut Outbox) {
     let profile = game.profile.as_deref().unwrap_or("");
-    let example = "mammoth, csharp, cpp, java, or a folder in the workspace";
+    let example = "mammoth, csharp, cpp, java, gdscript, or a folder";
     text_row(ui, out, game, "Profile", profile, example, |choices, text| choices.profile = Some(text.to_owned()));
 
     let imports = game.imports.join(", ");

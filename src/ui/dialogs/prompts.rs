@@ -114,7 +114,8 @@ impl Dialog for NamePrompt {
             if let Some(last) = ui.data_mut(|data| data.get_persisted(memory)) {
                 *game = last;
             }
-            if let Some(picked) = pick(ui, "Game", &game.as_str(), games, |name| (*name).to_owned()) {
+            let label = |name: &&str| if *name == "godot" { "godot (C#)" } else { *name }.to_owned();
+            if let Some(picked) = pick(ui, "Game", &game.as_str(), games, label) {
                 *game = picked.to_owned();
                 ui.data_mut(|data| data.insert_persisted(memory, game.clone()));
             }
@@ -207,8 +208,8 @@ impl Dialog for AddClass {
     fn body(&mut self, ui: &mut Ui, _: Option<View>, out: &mut Outbox) {
         hint(
             ui,
-            "Java, C#, C++, or Lua for the playground. Its other parts and its superclasses are found beside it. \
-             A project's game picks among a module's classes.",
+            "C#, C++, GDScript, Java, or Lua for the playground. Its other parts and its superclasses are found \
+             beside it. A project's game picks among a module's classes.",
         );
         link_choice(ui, &mut self.is_linked);
         let Some(paths) = self.file.ui(ui, "Class file", PathKind::Files, None) else { return };

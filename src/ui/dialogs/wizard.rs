@@ -137,7 +137,8 @@ impl Wizard {
     fn files_step(&mut self, ui: &mut Ui, view: Option<View>, out: &mut Outbox) {
         hint(
             ui,
-            "Add a statechart, a class (Java, C# or C++), or both. A folder or a Mammoth role file works here too.",
+            "Add a statechart, a class (C#, C++, GDScript or Java), or both. \
+             A folder or a Mammoth role file works here too.",
         );
         if let Some(paths) = self.path.ui(ui, "File to import", PathKind::Files, Some("Add")) {
             self.path.text.clear();

@@ -27,14 +27,15 @@ impl Form<'_> {
     }
 
     pub fn calls(&mut self, ui: &mut Ui) {
-        self.calls_to_game(ui);
         let Some(class) = self.interface.class_index else {
+            self.calls_to_game(ui);
             section(ui, "Calls between modules");
             hint(ui, "The module has no class, so it makes none and offers none.");
             return;
         };
         self.calls_made(ui, class);
         self.calls_offered(ui, class);
+        self.calls_to_game(ui);
     }
 
     fn calls_made(&mut self, ui: &mut Ui, class: usize) {

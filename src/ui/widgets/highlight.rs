@@ -17,6 +17,7 @@ pub enum Syntax {
     Xml,
     Code,
     Lua,
+    GDScript,
     Diff,
 }
 
@@ -24,6 +25,8 @@ impl Syntax {
     pub fn of_file(path: &str) -> Self {
         if Language::of_file(path) == Some(Language::Lua) {
             Self::Lua
+        } else if Language::of_file(path) == Some(Language::GDScript) {
+            Self::GDScript
         } else if Language::of_file(path).is_some() || matches!(paths::extension(path).as_str(), "js" | "ron") {
             Self::Code
         } else {
@@ -41,6 +44,7 @@ pub fn highlight(text: &str, syntax: Syntax, palette: &Palette) -> LayoutJob {
             Syntax::Xml => xml_token(rest, &mut is_in_tag, palette),
             Syntax::Code => code_token(rest, palette),
             Syntax::Lua => lua_token(rest, palette),
+            Syntax::GDScript => gdscript_token(rest, palette),
             Syntax::Diff => diff_line(rest, palette),
         };
         let (token, after) = rest.split_at(rest.ceil_char_boundary(length.max(1)));
@@ -119,6 +123,16 @@ fn lua_token(text: &str, palette: &Palette) -> (usize, Color32) {
         }
         _ => (length, colour),
     }
+}
+
+fn gdscript_token(text: &str, palette: &Palette) -> (usize, Color32) {
+    if text.starts_with('#') {
+        return (through(text, 1, "\n"), palette.weak.0);
+    }
+    let (length, colour) = code_token(text, palette);
+    let keywords = "and await class_name elif func in is match not or pass self signal";
+    let is_keyword = keywords.split(' ').any(|keyword| text.get(..length) == Some(keyword));
+    (length, if is_keyword { palette.keyword.0 } else { colour })
 }
 
 fn diff_line(text: &str, palette: &Palette) -> (usize, Color32) {

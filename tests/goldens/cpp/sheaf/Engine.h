@@ -132,22 +132,31 @@ struct Bits {
     bool isSound = true;
 
     void Put(std::int64_t number, int width) {
-        for (int bit = 0; bit < width; bit++) {
-            if (count % 8 == 0) {
-                bytes.Add(0);
+        int done = 0;
+        while (done < width) {
+            int used = count % 8;
+            int piece = width - done < 8 - used ? width - done : 8 - used;
+            int part = static_cast<int>(((number >> done) & ((1 << piece) - 1)));
+            if (used == 0) {
+                bytes.Add(part);
+            } else {
+                bytes.Set(count / 8, bytes.At(count / 8) | (part << used));
             }
-            int one = static_cast<int>(((number >> bit) & 1));
-            bytes.Set(count / 8, bytes.At(count / 8) | (one << (count % 8)));
-            count += 1;
+            count += piece;
+            done += piece;
         }
     }
 
     std::int64_t Take(int width) {
         std::int64_t number = 0;
-        for (int bit = 0; bit < width && Require(count / 8 < bytes.Size()); bit++) {
-            std::int64_t one = (bytes.At(count / 8) >> (count % 8)) & 1;
-            number = number | (one << bit);
-            count += 1;
+        int done = 0;
+        while (done < width && Require(count / 8 < bytes.Size())) {
+            int used = count % 8;
+            int piece = width - done < 8 - used ? width - done : 8 - used;
+            std::int64_t part = (bytes.At(count / 8) >> used) & ((1 << piece) - 1);
+            number = number | (part << done);
+            count += piece;
+            done += piece;
         }
         return number;
     }

@@ -14,8 +14,8 @@ namespace Sheaf {
 #endif
 
         /// <summary>The wait ends with one of the events, or once none of the states is active.</summary>
-        public void Add(string instance, string call, string answers, int[] events, int[] states) {
-            waits.Add(new Wait { Instance = instance, Call = call, Answers = answers, Events = events, States = states });
+        public void Add(string instance, string call, string answers, int[] events, int[] states, bool isOpen) {
+            waits.Add(new Wait { Instance = instance, Call = call, Answers = answers, Events = events, States = states, IsOpen = isOpen });
         }
 
         public void Begin(int wait) {

@@ -19,13 +19,14 @@ public final class CallWatch {
     }
 
     /** The wait ends with one of the events, which are sorted, or once none of the states is active. */
-    public void add(String instance, String call, String answers, int[] events, int[] states) {
+    public void add(String instance, String call, String answers, int[] events, int[] states, boolean isOpen) {
         Wait wait = new Wait();
         wait.instance = instance;
         wait.call = call;
         wait.answers = answers;
         wait.events = events;
         wait.states = states;
+        wait.isOpen = isOpen;
         waits.add(wait);
     }
 

@@ -1,0 +1,96 @@
+//! Exports in GDScript, and classes in it, run by Godot itself with its warnings as errors.
+
+use crate::sandbox::{GODOT, Sandbox, each, manual_block, names};
+
+/// The workspace lies around the Godot project `game`.
+fn with_game(sandbox: Sandbox) -> Sandbox {
+    sandbox.write("game/project.godot", include_str!("../harness/project.godot"));
+    sandbox
+}
+
+/// Opens the project as the editor does, so that its classes are known by name.
+fn open(sandbox: &Sandbox) {
+    let printed = sandbox.printed_by(&format!("{GODOT} --path game --import"));
+    assert!(!printed.contains("ERROR") && !printed.contains("WARNING"), "{printed}");
+}
+
+fn run(sandbox: &Sandbox, script: &str) -> String {
+    sandbox.printed_by(&format!("{GODOT} --path game --fixed-fps 60 --quit-after 600 -s {script}"))
+}
+
+fn watchman() -> Sandbox {
+    let sandbox = with_game(Sandbox::new().with_fixture("godot"));
+    sandbox.ok("import Watch.scxml --class lantern.gd --game-event seen --game-event dawn");
+    sandbox.ok("import Legs.scxml --game-event arrived; import Horn.scxml --class game/horn.gd --link");
+    sandbox.ok("module Legs --payload walk=Position; module Legs --signature 'walkTo(goal: Position)'");
+    sandbox.ok("module Watch --payload seen=Position; module Watch --payload walk=Position");
+    sandbox.ok("game godot-gdscript --types Position=Vector2; new watchman --game godot-gdscript");
+    sandbox.ok("add watchman Watch; add watchman Legs; add watchman Horn; event watchman Watch gone_home --ignore");
+    sandbox
+}
+
+#[test]
+fn a_class_gives_its_exports_signals_and_comments() {
+    let module = watchman().json("inspect Watch.scxml lantern.gd");
+    assert_eq!(module["description"], "A lantern that takes a while to light.");
+    assert_eq!(names(&module["parameters"]), ["reach", "colour", "fuel"]);
+    assert_eq!(each(&module["parameters"], "description")[..2], ["How far it shines.", "As the player sees it."]);
+    assert!(names(&module["events"]).contains(&"burnt_out"), "{module}");
+}
+
+#[test]
+fn the_node_runs_in_a_scene_and_a_later_export_keeps_the_scene_and_the_designers_values() {
+    let sandbox = watchman();
+    sandbox.ok("mask watchman quiet --off Horn; export watchman --profile gdscript --out game/ai");
+    open(&sandbox);
+    let expected = [
+        "entered Watch.dark",
+        "walking to (3.0, 4.0)",
+        "entered Watch.lighting",
+        "entered Watch.lamp.running",
+        "lit with reach 12.0 and fuel 2",
+        "Watch: 12",
+        "Horn: 7",
+        "entered Watch.lit",
+        "Watch: 20",
+        "Watch: fuel left: 0",
+        "entered Watch.home",
+        "gone home",
+    ];
+    assert_eq!(Vec::from_iter(run(&sandbox, "night.gd").lines()), expected);
+
+    let id = sandbox.read("game/ai/watchman_ai/watchman_ai.gd.uid");
+    sandbox.ok("set watchman Watch reach 1; set watchman Watch fuel 5; mask watchman another --off Legs");
+    sandbox.ok("export watchman --profile gdscript --out game/ai");
+    open(&sandbox);
+    assert_eq!(sandbox.read("game/ai/watchman_ai/watchman_ai.gd.uid"), id);
+    let printed = run(&sandbox, "night.gd");
+    assert!(printed.contains("lit with reach 12.0 and fuel 5\n") && !printed.contains("ERROR"), "{printed}");
+}
+
+#[test]
+fn every_script_of_the_examples_and_of_a_crowd_opens_with_no_warning() {
+    let sandbox = with_game(Sandbox::examples());
+    for project in ["shooter", "tank", "trash-collector"] {
+        sandbox.ok(&format!("export {project} --profile gdscript --out game"));
+    }
+    sandbox.ok("populate squirrel --count 5 --profile gdscript --out game");
+    sandbox.write("game/all.gd", include_str!("../harness/script/open_all.gd"));
+    open(&sandbox);
+    assert_eq!(run(&sandbox, "all.gd"), "4 nodes\n");
+}
+
+#[test]
+fn the_manuals_example_runs() {
+    let sandbox = with_game(Sandbox::bare());
+    let script = manual_block("docs/godot.md", "sh").replace("sheaf ", concat!(env!("CARGO_BIN_EXE_sheaf"), " "));
+    assert!(sandbox.shell(&script).output().unwrap().status.success());
+    sandbox.write("game/gate.gd", manual_block("docs/godot.md", "gdscript"));
+    let driver = "extends SceneTree\nfunc _initialize() -> void:\n\tvar gate: Node2D = load('res://gate.gd').new()\n\
+        \tvar node := GateAi.new()\n\tnode.name = 'GateAi'\n\tgate.add_child(node)\n\troot.add_child(gate)\n\
+        \tawait physics_frame\n\tgate.knock()\n\tprint(gate.visible)\n\
+        \tawait create_timer(3.1).timeout\n\tprint(gate.visible)\n";
+    sandbox.write("game/driver.gd", driver);
+    open(&sandbox);
+    assert_eq!(run(&sandbox, "driver.gd"), "false\ntrue\n");
+}
