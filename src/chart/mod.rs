@@ -4,6 +4,7 @@ mod actions;
 mod declarations;
 mod edit;
 pub mod events;
+pub mod godot;
 mod invocations;
 mod model;
 mod namespaces;

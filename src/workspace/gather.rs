@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::disk;
 use super::neighbours::{Neighbours, folders_beside};
-use crate::chart;
+use crate::chart::{self, godot};
 use crate::class::{self, Class, Declared, Language};
-use crate::module::{ClassChoices, Definition, Draft, Module, is_script};
+use crate::module::{Choice, ClassChoices, Definition, Direction, Draft, EventSource, Module, is_script};
 use crate::text::{Blob, Files, Result, Source, names, paths, refuse};
 
 /// Reads at most one chart, with what it includes, and any classes, with their other parts and superclasses.
@@ -30,7 +30,12 @@ pub(super) fn draft_among(files: &[PathBuf], neighbours: &mut Neighbours) -> Res
     let Some(first) = charts.first().or(classes.first()) else { refuse!("A module needs a chart, a class, or both.") };
     let mut definition = Definition::default();
     let mut gathered = Files::new();
-    if let Some(path) = charts.first() {
+    let is_scene = charts.first().is_some_and(|path| godot::is_scene(&slashed(path)));
+    if is_scene {
+        let path = names::tidy(paths::stem(&slashed(first))) + ".scxml";
+        gathered.insert(path.clone(), Blob::new(godot::chart_of(&slashed(first), &disk::read(first)?)?));
+        definition.chart = Some(path);
+    } else if let Some(path) = charts.first() {
         let (path, files) = chart_files(path)?;
         definition.chart = Some(path);
         gathered = files;
@@ -50,7 +55,20 @@ pub(super) fn draft_among(files: &[PathBuf], neighbours: &mut Neighbours) -> Res
     }
     let name = slashed(first);
     let name = if charts.is_empty() { paths::base_name(&name) } else { paths::stem(&name) };
-    Ok(Draft { class_origins, ..Draft::new(names::tidy(name), Module::new(definition, gathered, Vec::new())) })
+    let module = Module::new(definition, gathered, Vec::new());
+    let mut draft = Draft { class_origins, ..Draft::new(names::tidy(name), module) };
+    if is_scene {
+        take_inputs_from_game(&mut draft)?;
+    }
+    Ok(draft)
+}
+
+fn take_inputs_from_game(draft: &mut Draft) -> Result<()> {
+    let module = draft.module.clone();
+    for event in module.interface().events.iter().filter(|event| event.direction == Direction::Input) {
+        draft.choose(&Choice::Source { event: event.name.clone(), source: EventSource::Game })?;
+    }
+    Ok(())
 }
 
 /// The first script that is given, or else one with the name of the module's first file.

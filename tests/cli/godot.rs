@@ -1,6 +1,6 @@
 //! Exports in GDScript, and classes in it, run by Godot itself with its warnings as errors.
 
-use crate::sandbox::{GODOT, Sandbox, each, manual_block, names};
+use crate::sandbox::{GODOT, Sandbox, each, files_in, in_repository, manual_block, names};
 
 /// The workspace lies around the Godot project `game`.
 fn with_game(sandbox: Sandbox) -> Sandbox {
@@ -15,7 +15,7 @@ fn open(sandbox: &Sandbox) {
 }
 
 fn run(sandbox: &Sandbox, script: &str) -> String {
-    sandbox.printed_by(&format!("{GODOT} --path game --fixed-fps 60 --quit-after 600 -s {script}"))
+    sandbox.printed_by(&format!("{GODOT} --path game --fixed-fps 60 --quit-after 6000 -s {script}"))
 }
 
 fn watchman() -> Sandbox {
@@ -71,13 +71,13 @@ fn the_node_runs_in_a_scene_and_a_later_export_keeps_the_scene_and_the_designers
 #[test]
 fn every_script_of_the_examples_and_of_a_crowd_opens_with_no_warning() {
     let sandbox = with_game(Sandbox::examples());
-    for project in ["shooter", "tank", "trash-collector"] {
+    for project in ["shooter", "tank", "trash-collector", "sentry"] {
         sandbox.ok(&format!("export {project} --profile gdscript --out game"));
     }
     sandbox.ok("populate squirrel --count 5 --profile gdscript --out game");
     sandbox.write("game/all.gd", include_str!("../harness/script/open_all.gd"));
     open(&sandbox);
-    assert_eq!(run(&sandbox, "all.gd"), "4 nodes\n");
+    assert_eq!(run(&sandbox, "all.gd"), "5 nodes\n");
 }
 
 #[test]
@@ -93,4 +93,68 @@ fn the_manuals_example_runs() {
     sandbox.write("game/driver.gd", driver);
     open(&sandbox);
     assert_eq!(run(&sandbox, "driver.gd"), "false\ntrue\n");
+}
+
+/// The stealth game, with warnings as errors, the exports of these examples, and the scripts that play it.
+fn stealth_game(projects: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::examples();
+    for folder in ["games/stealth", "tests/harness/levels"] {
+        for (path, bytes) in files_in(&in_repository(folder)) {
+            if !path.contains('/') {
+                sandbox.write(&format!("game/{path}"), bytes);
+            }
+        }
+    }
+    let (_, warnings) = include_str!("../harness/project.godot").split_once("[debug]").unwrap();
+    sandbox.write("game/project.godot", format!("{}\n[debug]{warnings}", sandbox.read("game/project.godot")));
+    for project in projects {
+        sandbox.ok(&format!("export {project} --out game/ai"));
+    }
+    open(&sandbox);
+    sandbox
+}
+
+#[test]
+fn a_player_is_heard_seen_chased_and_lost_in_the_stealth_game() {
+    let printed = run(&stealth_game(&["sentry"]), "intruder.gd");
+    let of_yard = Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix("Yard: ")));
+    let expected = ["patrolling", "investigating", "fighting", "searching", "returning", "patrolling"];
+    assert_eq!(of_yard, expected, "{printed}");
+    assert!(printed.contains("Yard: fighting\nHall: searching\nThe player is hurt: true\n"), "{printed}");
+    assert!(!printed.contains("ERROR") && !printed.contains("WARNING"), "{printed}");
+}
+
+#[test]
+fn each_example_of_the_standard_body_does_its_job_in_3d() {
+    let printed = run(&stealth_game(&["sentry", "companion", "villager", "warlord"]), "yard_3d.gd");
+    let expected = [
+        "Behind the wall: true",
+        "It came round and struck: true",
+        "Hurt, it fled: true",
+        "It followed: true",
+        "It shot: true",
+        "It follows again: true",
+        "It does sleep, and then work",
+        "It is in the field: true",
+        "phase_2",
+        "Its minion comes: true",
+    ];
+    assert_eq!(Vec::from_iter(printed.lines()), expected);
+}
+
+#[test]
+fn a_scene_of_godot_statecharts_becomes_a_module() {
+    let sandbox = Sandbox::new().with_fixture("godot");
+    sandbox.ok("import trap.tscn; new p --game godot-gdscript; add p trap");
+    assert_eq!(sandbox.problems("p"), ["no-actuators"]);
+    assert!(sandbox.ok("inspect trap.tscn").contains("Left out are the connections to `_shake`."));
+    let steps = r#"Send("step"), Wait("1s"), In("trap", "Lying_in_wait"), SendWith("set_weight", 80), Send("step"),
+        Wait("0.3s"), Send("step"), Wait("0.2s"), In("trap", "Shut"), Called("trap", "on_shut"),
+        Wait("2s"), In("trap", "Lying_in_wait"), Send("step"), Wait("0.5s"), In("trap", "Shut")"#;
+    sandbox.write("run.ron", format!("(format: 1, steps: [{steps}])"));
+    sandbox.ok("simulate p --scenario run.ron");
+
+    sandbox.write("lost.tscn", sandbox.read("trap.tscn").replace("../../Shut", "../../Gone"));
+    sandbox.refused("import lost.tscn", 2, "Its `to` leads to no state");
+    sandbox.refused("import game/watchman.tscn", 2, "no StateChart node");
 }

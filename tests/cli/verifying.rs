@@ -90,7 +90,9 @@ fn each_of_the_squirrels_fourteen_specs_holds_and_catches_a_mutation() {
 #[test]
 fn the_examples_have_no_findings_and_each_has_a_spec_on_data_or_time_that_holds() {
     let sandbox = Sandbox::examples();
-    for (project, specs) in [("trash-collector", 1), ("catcher", 1), ("squirrel", 15), ("tank", 1), ("shooter", 7)] {
+    let older = [("trash-collector", 1), ("catcher", 1), ("squirrel", 15), ("tank", 1), ("shooter", 7)];
+    let of_standard_body = [("sentry", 4), ("companion", 2), ("villager", 2), ("warlord", 2)];
+    for (project, specs) in older.into_iter().chain(of_standard_body) {
         let report = sandbox.json(&format!("verify {project} {PATIENCE}"));
         assert_eq!(report["findings"], json!([]));
         let mut verdicts = each(&report["specs"], "verdict");

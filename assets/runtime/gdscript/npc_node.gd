@@ -25,7 +25,7 @@ func _ready() -> void:
 	npc = _make_npc()
 	npc.set_seed(random_seed if random_seed != 0 else randi() >> 1)
 	_take_inspected()
-	for candidate: Node in [get_parent()] + get_children() + [body]:
+	for candidate: Object in [_first_body(), get_parent()] + get_children() + [body]:
 		if candidate != null:
 			npc.use_body(candidate)
 	_find_classes()
@@ -57,6 +57,11 @@ func active_states() -> PackedStringArray:
 
 
 @abstract func _announce(event: String, payload: Variant) -> void
+
+
+## It answers what no node does.
+func _first_body() -> Object:
+	return null
 
 
 ## False while the node is not ready.

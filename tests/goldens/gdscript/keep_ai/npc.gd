@@ -64,6 +64,11 @@ func send_named(name: String, payload: Variant = null) -> bool:
 	return _tell_after(_receive_by_name(name, SheafValues.from_game(payload)))
 
 
+## Whether the project has an event of exactly this name.
+func knows(name: String) -> bool:
+	return _event_named(name) >= 0
+
+
 ## Whether one of `State` is active, or a state inside it.
 func is_active(state: int) -> bool:
 	return _is_active_at(state)
