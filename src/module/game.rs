@@ -10,7 +10,7 @@ use crate::text::{Format, Result, names, refuse};
 
 pub const DEFAULT_GAME: &str = "mammoth";
 /// Stored projects for `godot` are in C#, and stay so.
-pub const GDSCRIPT_GAME: &str = "godot-gdscript";
+const GDSCRIPT_GAME: &str = "godot-gdscript";
 /// The thesis names the class; the package is inferred from its neighbours.
 const MAMMOTH_TASK: &str = "Mammoth.AI.NPC.SCXML.SCXMLTask";
 const BUILT_IN: [(&str, Language); 5] = [

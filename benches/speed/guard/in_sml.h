@@ -24,6 +24,7 @@ struct GuardTable {
         const auto attack = state<Place<5>>;
         const auto flee = state<Place<6>>;
         const auto dead = state<Place<7>>;
+        // cppcheck-suppress constParameter ; SML hands out its dependencies by their types.
         const auto isWeak = [](Game& game) { return game.IsWeak(); };
         return make_transition_table(
             *idle + event<On<Event::Go>> = patrol,

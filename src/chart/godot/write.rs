@@ -27,7 +27,7 @@ pub fn chart<'a>(tree: &'a Tree<'a>) -> Result<String> {
     }
     let mut about = "Made from a scene of godot-statecharts.".to_owned();
     if !writer.left_out.is_empty() {
-        about += &format!(" Left out are the connections to {}.", list(&Vec::from_iter(writer.left_out)));
+        about += &format!(" Left out are the connections to {}.", list(writer.left_out));
     }
     let root = element("scxml", &format!(r#" {NAMESPACES} version="1.0" datamodel="ecmascript""#), lines);
     Ok(format!("<!-- {about} -->\n{}\n", root.join("\n")))

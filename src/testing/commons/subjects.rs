@@ -29,17 +29,22 @@ fn the_examples_and_patterns_load_in_silence_and_run_as_in_the_simulator() {
     crate::workspace::create(folder.path(), true).unwrap();
     let workspace = crate::workspace::Workspace::open(folder.path()).unwrap();
     let mut subjects = Vec::new();
+    // These use more of the language than Mammoth has. They must load, and differ only with a warning.
+    let mut of_standard_body = Vec::new();
     for name in workspace.project_names() {
         let project = workspace.project(name).unwrap();
         let subject = TestCase::new(name, &project).with_random_scripts(6, 150);
         assert!(project.game != "mammoth" || subject.warnings.is_empty(), "{name}: {:?}", subject.warnings);
-        subjects.push(subject);
+        let group = if project.game == "godot-gdscript" { &mut of_standard_body } else { &mut subjects };
+        group.push(subject);
     }
     // One warning excuses a whole project, so each module is also held to the simulator alone.
     for name in workspace.module_names() {
         let module = workspace.module(name).unwrap();
         if module.chart.is_some() && needs_no_other_code(&module) {
-            subjects.push(alone(&format!("library-{name}"), module));
+            let is_standard = module.definition.tags.iter().any(|tag| tag == "standard body");
+            let group = if is_standard { &mut of_standard_body } else { &mut subjects };
+            group.push(alone(&format!("library-{name}"), module));
         }
     }
     for pattern in Pattern::ALL {
@@ -48,12 +53,13 @@ fn the_examples_and_patterns_load_in_silence_and_run_as_in_the_simulator() {
         assert_eq!(subject.warnings, [""; 0], "{pattern:?}");
         subjects.push(subject);
     }
+    require_unwarned(&subjects, 90);
+    subjects.extend(of_standard_body);
     let outcomes = compare(&subjects);
     for (subject, outcome) in subjects.iter().zip(&outcomes) {
         assert!(outcome.loads, "{}", subject.name);
     }
     assert!(outcomes[..5].iter().all(|outcome| outcome.deliveries > 500));
-    require_unwarned(&subjects, 90);
 }
 
 fn needs_no_other_code(module: &Module) -> bool {

@@ -22,6 +22,8 @@ use crate::text::{Result, refuse};
 use crate::workspace::{Extent, Listener, Watcher, Workspace};
 
 const FIRST_EXAMPLE: &str = "squirrel";
+/// Those that the manual walks through.
+const MAIN_EXAMPLES: [&str; 6] = ["catcher", "sentry", "shooter", "squirrel", "tank", "trash-collector"];
 
 pub struct Workbench {
     state: State,
@@ -272,7 +274,9 @@ impl Workbench {
 
     /// Opens these tabs, or with none the first few projects.
     pub fn open_tabs(&mut self, remembered: &[String], current: Option<String>) {
-        let first_few = self.state.editor.workspace().project_names().take(5).map(str::to_owned).collect();
+        let mut first_few = Vec::from_iter(self.state.editor.workspace().project_names().map(str::to_owned));
+        first_few.sort_by_key(|name| !MAIN_EXAMPLES.contains(&name.as_str()));
+        first_few.truncate(MAIN_EXAMPLES.len());
         self.tabs = if remembered.is_empty() { first_few } else { remembered.to_vec() };
         let example = self.tabs.iter().find(|tab| *tab == FIRST_EXAMPLE);
         self.current_tab = current.or(example.or(self.tabs.first()).cloned());
