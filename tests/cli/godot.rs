@@ -125,6 +125,12 @@ fn a_player_is_heard_seen_chased_and_lost_in_the_stealth_game() {
 }
 
 #[test]
+fn the_inspector_wins_over_the_mask_and_the_file() {
+    let expected = "vision_cone_range 12.0\nhearing_range 3.0\nsquad_alarm_range 5.0\nsuspicion_memory_seconds 6.0\n";
+    assert_eq!(run(&stealth_game(&["sentry"]), "settings.gd"), expected);
+}
+
+#[test]
 fn each_example_of_the_standard_body_does_its_job_in_3d() {
     let printed = run(&stealth_game(&["sentry", "companion", "villager", "warlord"]), "yard_3d.gd");
     let expected = [

@@ -79,7 +79,7 @@ fn a_compiled_member_does_in_a_game_what_its_project_does_in_the_simulator() {
     let member = "new squirrel_ai.Member(Integer.getInteger(\"member\") - 1)";
     for (path, bytes) in files_in(&in_repository("games/meadow")) {
         let text = String::from_utf8(bytes).unwrap();
-        let text = text.replace("new Parameters(), Mask.ALL_ON", &format!("{member}.parameters, {member}.mask"));
+        let text = text.replace("Assembly(world)", &format!("Assembly(world, {member}.parameters, {member}.mask)"));
         sandbox.write(&format!("out/{path}"), text);
     }
     sandbox.javac("out");
