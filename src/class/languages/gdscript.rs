@@ -106,12 +106,7 @@ impl ClassReader for GDScript {
 
 /// `GuardBrain` for `guard_brain.gd`.
 fn name_of_file(path: &str) -> String {
-    let mut name = String::new();
-    for word in paths::base_name(path).split(['_', '-', ' ']) {
-        let mut letters = word.chars();
-        name.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
-    }
-    names::class_name(&name)
+    names::class_name(&paths::base_name(path).replace('_', " "))
 }
 
 fn parameters_of(declaration: Node) -> Vec<Node> {
