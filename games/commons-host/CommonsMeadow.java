@@ -18,8 +18,9 @@ public final class CommonsMeadow {
         Referee referee = new Referee(world);
         for (int frame = 0; frame < FRAME_LIMIT && !referee.goalsLeft.isEmpty(); frame++) {
             world.step(FRAME_SECONDS);
+            boolean wasFleeing = squirrel.isIn("SquirrelBrain", "fleeing");
             squirrel.update(FRAME_SECONDS);
-            referee.watch(squirrel.isIn("SquirrelBrain", "fleeing"));
+            referee.look(wasFleeing && !squirrel.isIn("SquirrelBrain", "fleeing"));
         }
         referee.goalsLeft.forEach(goal -> System.err.println("missed: " + goal));
         System.exit(referee.goalsLeft.isEmpty() ? 0 : 1);

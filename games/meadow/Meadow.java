@@ -33,13 +33,13 @@ public final class Meadow {
         squirrel.npc.start();
 
         Referee referee = new Referee(world);
+        squirrel.onStateLeft(state -> referee.look(state == State.SQUIRREL_BRAIN_FLEEING));
         for (int frame = 0; frame < FRAME_LIMIT && !referee.goalsLeft.isEmpty(); frame++) {
             world.step(FRAME_SECONDS);
             if (!squirrel.update(FRAME_SECONDS)) {
                 System.err.println("the NPC has stopped");
                 break;
             }
-            referee.watch(squirrel.npc.isActive(State.SQUIRREL_BRAIN_FLEEING));
         }
         return referee.goalsLeft;
     }

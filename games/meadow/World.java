@@ -21,6 +21,7 @@ final class World implements Game {
 
     final Thing squirrel = new Thing("squirrel", 12, 12);
     final Thing person = new Thing("person", GATE.x(), GATE.y());
+    Position caughtUpAt;
 
     // The type must be the keyItemType that the project gives KeyItemMemorizer.
     private final List<Thing> acorns = new ArrayList<>(List.of(
@@ -49,6 +50,7 @@ final class World implements Game {
         } else if (time >= PERSON_SETS_OFF && Double.isInfinite(personLeavesAt)) {
             person.stepTowards(squirrel.position(), stride);
             if (person.distanceTo(squirrel) <= PERSON_STOPS_AT) {
+                caughtUpAt = person.position();
                 personLeavesAt = time + PERSON_LINGERS;
             }
         }

@@ -13,7 +13,7 @@ namespace tankwars {
 class Arena {
 public:
     Arena() {
-        tank.position = {15, 50};
+        tank.position = START;
         for (int y = 25; y <= 60; y++) {
             wall_.push_back({35, static_cast<double>(y)});
         }
@@ -30,6 +30,7 @@ public:
     }
 
     static constexpr double ENEMY_RANGE = 35;
+    static constexpr sheaf::Position START{15, 50};
 
     Tank tank;
     const sheaf::Position enemy{90, 85};

@@ -9,26 +9,21 @@
 
 namespace tankwars {
 
-/** Judges the goals from the arena, and prints each as it is met. The NPC's state only says why the tank moved. */
+/** Judges each goal from the arena as the tank turns to another, and prints those that are met. */
 class Referee {
 public:
-    explicit Referee(const Arena& arena) : arena_(arena), last_(arena.tank) {}
+    explicit Referee(const Arena& arena) : arena_(arena) {}
 
-    void watch(const tank_ai::Npc& npc) {
+    void judgeEndOf(tank_ai::State state) {
+        using State = tank_ai::State;
         const Tank& tank = arena_.tank;
-        if (npc.IsActive(tank_ai::State::PilotStrategy_Exploring)) {
-            explored_ += last_.position.distanceTo(tank.position);
-        }
-        const bool wasInRange = arena_.enemy.distanceTo(last_.position) <= Arena::ENEMY_RANGE;
-        const bool leftRange = wasInRange && arena_.enemy.distanceTo(tank.position) > Arena::ENEMY_RANGE;
-        const bool isEscaping = npc.IsActive(tank_ai::State::PilotStrategy_Escaping);
-
-        judge("explore", explored_ >= 40, "explored: metres driven", explored_);
+        const double gap = arena_.enemy.distanceTo(tank.position);
+        const double roamed = Arena::START.distanceTo(tank.position);
+        judge("explore", state == State::PilotStrategy_Exploring && roamed >= 40, "explored: metres from home", roamed);
         judge("attack", arena_.enemyHealth < 100, "hit the enemy: its health", arena_.enemyHealth);
-        judge("escape", isEscaping && leftRange, "escaped from the enemy's range: health", tank.health);
-        judge("refuel", tank.fuel > last_.fuel && tank.fuel >= 90, "refuelled: fuel", tank.fuel);
-        judge("repair", tank.health > last_.health && tank.health >= 85, "repaired: health", tank.health);
-        last_ = tank;
+        judge("escape", state == State::PilotStrategy_Escaping && gap > Arena::ENEMY_RANGE, "escaped: metres", gap);
+        judge("refuel", state == State::PilotStrategy_Refuelling && tank.fuel >= 90, "refuelled: fuel", tank.fuel);
+        judge("repair", state == State::PilotStrategy_Repairing && tank.health >= 85, "repaired: health", tank.health);
     }
 
     std::set<std::string> goalsLeft{"explore", "attack", "escape", "refuel", "repair"};
@@ -41,8 +36,6 @@ private:
     }
 
     const Arena& arena_;
-    Tank last_;
-    double explored_ = 0;
 };
 
 }  // namespace tankwars

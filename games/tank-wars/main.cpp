@@ -31,13 +31,13 @@ int main(int argc, char** argv) {
     ai.npc.Start();
 
     tankwars::Referee referee(arena);
+    ai.OnStateLeft([&referee](tank_ai::State state) { referee.judgeEndOf(state); });
     for (int frame = 0; frame < FRAME_LIMIT && !referee.goalsLeft.empty(); frame++) {
         arena.step(FRAME_SECONDS);
         if (!ai.Update(FRAME_SECONDS)) {
             std::fputs("the NPC has stopped\n", stderr);
             break;
         }
-        referee.watch(ai.npc);
     }
     for (const std::string& goal : referee.goalsLeft) {
         std::fprintf(stderr, "missed: %s\n", goal.c_str());

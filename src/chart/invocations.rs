@@ -20,10 +20,15 @@ pub struct Invocation {
     pub id: String,
     /// What stands before the names of its states and variables. No other of the chart's has it.
     pub name: String,
+    /// The id of the state that holds it.
+    pub holder: String,
     /// It is handed the events that come to its parent.
     pub forwards: bool,
     pub service: Service,
 }
+
+/// The one state of an activity.
+pub const ACTIVITY_STATE: &str = "running";
 
 #[derive(Debug)]
 pub enum Service {
@@ -107,6 +112,7 @@ pub(super) fn read_invocations(chart: &Chart, fetch: Fetch, nesting: &mut Nestin
                 element: action.element.clone(),
                 name: taken.take_first_free(written.as_ref().unwrap_or(&state_id)),
                 id: written.unwrap_or_else(|| format!("{state_id}.{}", invocations.len() + 1)),
+                holder: state_id,
                 forwards: matches!(service, Service::Chart(_)) && asks_for_events,
                 service,
             });

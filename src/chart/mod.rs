@@ -30,7 +30,7 @@ pub use actions::{
 };
 pub use declarations::{Invoke, InvokeKind, Variable};
 pub use edit::{Edit, VariablePart, pasted_ids};
-pub use invocations::{Invocation, Service};
+pub use invocations::{ACTIVITY_STATE, Invocation, Service};
 pub use model::{Block, Model, Part, State, StateKind, Targets, Transition};
 pub use namespaces::{COMMONS, NOTE, SCAI, SCXML, is_commons, is_include, is_scxml_namespace, own_attribute};
 pub use notation::{Route, Step, Trigger, listed, parse_steps};

@@ -29,6 +29,8 @@ pub struct Method {
     pub arguments: usize,
     pub returns: Type,
     pub is_field: bool,
+    /// Its first argument is the ticket.
+    pub starts_activity: bool,
     /// The chart asks no more of its answer than whether it is true.
     #[serde(skip)]
     pub is_only_tested: bool,
@@ -42,7 +44,7 @@ pub struct Method {
 impl Method {
     fn new(name: String, identifier: String, arguments: usize, returns: Type) -> Self {
         let comment = String::new();
-        Self { name, identifier, arguments, returns, is_field: false, is_only_tested: false, comment, wait: None }
+        Self { name, identifier, arguments, returns, is_field: false, starts_activity: false, is_only_tested: false, comment, wait: None }
     }
 }
 

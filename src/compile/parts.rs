@@ -103,9 +103,10 @@ impl Lister<'_> {
             self.add_ending(state);
         }
         for (number, chart) in (1..).zip(&instance.sub_charts) {
-            self.add(PartKind::SubChart, chart.name.clone(), [Errand::Prepare.of(number).number(), 0, 0]);
+            let key = self.chart_key(number);
+            self.add(PartKind::SubChart, key.clone(), [Errand::Prepare.of(number).number(), 0, 0]);
             let place = [self.slots.slot(chart.root), 1, *self.slots.range(chart.root).end()];
-            let part = self.add(PartKind::Mark, format!("{} runs", chart.name), place);
+            let part = self.add(PartKind::Mark, format!("{key} runs"), place);
             self.parts.of_roots.insert(chart.root, part);
         }
         self.add_variables();
@@ -137,6 +138,10 @@ impl Lister<'_> {
         let mut key = saved_name(self.saved_names, &self.linked.path, Renamed::State, &state.id);
         if state.id.is_empty() && state.parent != id {
             key = format!("a state in {}", self.state_keys[&state.parent]);
+        }
+        let sub_charts = &self.machine.instances[self.instance].sub_charts;
+        if let Some(place) = sub_charts.iter().position(|chart| chart.root == id) {
+            key = self.chart_key(place + 1);
         }
         if state.parent != id && !matches!(state.kind, Kind::History { .. }) {
             let part = self.add(PartKind::State, key, self.place_in(self.slots.slot(id), id));
@@ -173,7 +178,7 @@ impl Lister<'_> {
                     {
                         let chart = self.machine.instances[self.instance].sub_chart(address.chart);
                         let verb = if chart.activity.is_some() { "does" } else { "runs" };
-                        (format!("{verb} {}", chart.name), block.clone(), Begun::SubChart(address.chart))
+                        (format!("{verb} {}", self.chart_key(address.chart)), block.clone(), Begun::SubChart(address.chart))
                     }
                     _ => continue,
                 };
@@ -199,7 +204,6 @@ impl Lister<'_> {
 
     fn add_variables(&mut self) {
         let machine = self.machine;
-        let chart_name = |chart| &machine.instances[self.instance].sub_chart(chart).name;
         let mut listed = Vec::new();
         for (index, variable) in machine.variables.iter().enumerate().filter(|(_, it)| it.instance == self.instance) {
             let named = |name| saved_name(self.saved_names, &self.linked.path, Renamed::Variable, name);
@@ -208,8 +212,8 @@ impl Lister<'_> {
                 Role::Named => named(&variable.name),
                 Role::Stopwatch(state) => format!("time in {}", self.state_keys[&state]),
                 Role::Bound(state) => format!("data of {}", self.state_keys[&state]),
-                Role::Ticket(chart) => format!("ticket of {}", chart_name(chart)),
-                Role::Outcome(chart) => format!("outcome of {}", chart_name(chart)),
+                Role::Ticket(chart) => format!("ticket of {}", self.chart_key(chart)),
+                Role::Outcome(chart) => format!("outcome of {}", self.chart_key(chart)),
                 Role::Counter(holder) => format!("ids in {}", named(&machine.variables[holder].name)),
             };
             let kind = if variable.role == Role::Named { PartKind::Variable } else { PartKind::HiddenVariable };
@@ -219,6 +223,11 @@ impl Lister<'_> {
             let part = self.add(kind, key, [index, 0, 0]);
             self.parts.of_variables.insert(index, part);
         }
+    }
+
+    fn chart_key(&self, number: usize) -> String {
+        let name = &self.machine.instances[self.instance].sub_chart(number).name;
+        saved_name(self.saved_names, &self.linked.path, Renamed::SubChart, name)
     }
 
     /// The module's own name for it, which no rename in the project changes.

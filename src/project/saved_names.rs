@@ -20,6 +20,8 @@ pub struct SavedName {
 pub enum Renamed {
     State,
     Variable,
+    /// A sub-chart or an activity. One with no id is named after its state.
+    SubChart,
     /// By its path of ids, which grouping changes. It lies in no instance, and nor does the project.
     Instance,
     Project,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::state_changes::{StateChanges, renamed_variables};
+use super::state_changes::StateChanges;
 use super::transition_moves::{Moves, moves_between};
 use super::{Cue, TimerName, TransitionName};
 use crate::chart::events::{activity_events, descriptors_of};
@@ -149,11 +149,16 @@ impl Renaming {
                 old: from.clone(),
                 new: to.clone(),
             };
-            for (old_id, new_id) in states.renamed {
+            for (old_id, new_id) in states.renamed.into_iter().chain(states.carried) {
                 renaming.of_saved_parts.push(part(Renamed::State, &old_id, &new_id));
                 renaming.states.insert((old.name.clone(), old_id), new_id);
             }
-            for (old_name, new_name) in renamed_variables(&old.module, &new.module) {
+            for (old_name, new_name) in &states.sub_charts {
+                renaming.of_saved_parts.push(part(Renamed::SubChart, old_name, new_name));
+                let endings = activity_events(&old.name, old_name);
+                renaming.events.extend(endings.into_iter().zip(activity_events(&new.name, new_name)));
+            }
+            for (old_name, new_name) in states.variables {
                 renaming.of_saved_parts.push(part(Renamed::Variable, &old_name, &new_name));
                 renaming.variables.insert((old.name.clone(), old_name), new_name);
             }

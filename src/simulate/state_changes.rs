@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::chart::events::state_in;
-use crate::chart::{Chart, Outline, Variable};
+use crate::chart::{ACTIVITY_STATE, Chart, Invocation, Outline, Service, Variable};
 use crate::module::Module;
 
 /// With more pairs of a lost and a new state than this, it is another chart.
@@ -17,6 +17,26 @@ pub struct StateChanges {
     pub renamed: BTreeMap<String, String>,
     /// The ids that are gone, and have no successor.
     pub lost: Vec<String>,
+    /// The new names of the sub-charts and activities that are named after a renamed state.
+    pub sub_charts: BTreeMap<String, String>,
+    /// The new ids of the states in those, which have changed only in what stands before them.
+    pub carried: BTreeMap<String, String>,
+    /// Each old name with the new.
+    pub variables: Vec<(String, String)>,
+}
+
+/// Two versions of one chart, each with what stands before the names of its states and variables.
+struct Versions<'a> {
+    before: &'a Chart,
+    after: &'a Chart,
+    old_prefix: String,
+    new_prefix: String,
+}
+
+impl Versions<'_> {
+    fn in_full(&self, old: &str, new: &str) -> (String, String) {
+        (format!("{}{old}", self.old_prefix), format!("{}{new}", self.new_prefix))
+    }
 }
 
 /// A transition as one of its ends sees it.
@@ -38,40 +58,31 @@ fn has_same_shape(before: &Chart, after: &Chart) -> bool {
     old_parents.eq(new_parents)
 }
 
-/// Each chart that both versions have, with what stands before the names of its states and variables.
-fn counterparts<'a>(before: &'a Module, after: &'a Module) -> Vec<(String, &'a Chart, &'a Chart)> {
-    let mut found = Vec::new();
-    let mut pending = Vec::new();
-    if let (Some(before), Some(after)) = (&before.chart, &after.chart)
-        && !Arc::ptr_eq(before, after)
-    {
-        pending.push((String::new(), &**before, &**after));
-    }
-    while let Some((prefix, before, after)) = pending.pop() {
-        for (invocation, old) in before.sub_charts() {
-            if let Some((_, new)) = after.sub_charts().find(|(other, _)| other.name == invocation.name) {
-                pending.push((format!("{prefix}{}.", invocation.name), old, new));
-            }
-        }
-        found.push((prefix, before, after));
-    }
-    found
+/// The one of the same name, or else the one in its place in the same state, if that state has been renamed.
+fn successor<'a>(old: &Invocation, versions: &Versions<'a>, renamed: &BTreeMap<String, String>) -> Option<&'a Invocation> {
+    let candidates = &versions.after.invocations;
+    let namesake = candidates.iter().find(|new| new.name == old.name);
+    let Some(holder) = renamed.get(&old.holder) else { return namesake };
+    let siblings = versions.before.invocations.iter().filter(|sibling| sibling.holder == old.holder);
+    let place = siblings.take_while(|sibling| sibling.name != old.name).count();
+    namesake.or(candidates.iter().filter(|new| new.holder == *holder).nth(place))
 }
 
-/// Each old name with the new. A variable is renamed if a new one alone has its place and its first value.
-pub fn renamed_variables(before: &Module, after: &Module) -> Vec<(String, String)> {
-    let mut renamed = Vec::new();
-    for (prefix, before, after) in counterparts(before, after) {
-        let old = Variable::all_of(before);
-        let new = Variable::all_of(after);
-        let arrived = unmatched_by_place(&new, &old);
-        for (place, gone) in unmatched_by_place(&old, &new) {
-            if let ([was], Some([is])) = (&gone[..], arrived.get(&place).map(Vec::as_slice)) {
-                renamed.push((format!("{prefix}{was}"), format!("{prefix}{is}")));
-            }
+/// Each old name with the new, also where it has stayed. A variable is renamed if a new one alone has its place and its
+/// first value.
+fn lasting_variables(before: &Chart, after: &Chart) -> Vec<(String, String)> {
+    let old = Variable::all_of(before);
+    let new = Variable::all_of(after);
+    let new_names = BTreeSet::from_iter(new.iter().map(|variable| &variable.name));
+    let kept = old.iter().filter(|variable| new_names.contains(&variable.name));
+    let mut lasting = Vec::from_iter(kept.map(|variable| (variable.name.clone(), variable.name.clone())));
+    let arrived = unmatched_by_place(&new, &old);
+    for (place, gone) in unmatched_by_place(&old, &new) {
+        if let ([was], Some([is])) = (&gone[..], arrived.get(&place).map(Vec::as_slice)) {
+            lasting.push((was.to_string(), is.to_string()));
         }
     }
-    renamed
+    lasting
 }
 
 /// The names that the others lack, by how many lasting variables stand before each, and by its first value.
@@ -92,13 +103,46 @@ fn unmatched_by_place<'a>(own: &'a [Variable], others: &[Variable]) -> BTreeMap<
 impl StateChanges {
     pub fn between(before: &Module, after: &Module) -> Self {
         let mut all = Self::default();
-        for (prefix, before, after) in counterparts(before, after) {
-            let Self { renamed, lost } = Self::in_one_chart(before, after);
-            all.renamed
-                .extend(renamed.into_iter().map(|(old, new)| (format!("{prefix}{old}"), format!("{prefix}{new}"))));
-            all.lost.extend(lost.into_iter().map(|id| format!("{prefix}{id}")));
+        let mut pending = Vec::new();
+        if let (Some(before), Some(after)) = (&before.chart, &after.chart)
+            && !Arc::ptr_eq(before, after)
+        {
+            pending.push(Versions { before, after, old_prefix: String::new(), new_prefix: String::new() });
+        }
+        while let Some(versions) = pending.pop() {
+            let own = Self::in_one_chart(versions.before, versions.after);
+            all.take_in(&own, &versions);
+            for old in &versions.before.invocations {
+                let Some(new) = successor(old, &versions, &own.renamed) else { continue };
+                let (old_name, new_name) = versions.in_full(&old.name, &new.name);
+                let old_prefix = format!("{old_name}.");
+                let new_prefix = format!("{new_name}.");
+                if let (Service::Chart(before), Service::Chart(after)) = (&old.service, &new.service) {
+                    pending.push(Versions { before, after, old_prefix, new_prefix });
+                } else if old_name != new_name {
+                    all.carried.insert(old_prefix + ACTIVITY_STATE, new_prefix + ACTIVITY_STATE);
+                }
+                if old_name != new_name {
+                    all.sub_charts.insert(old_name, new_name);
+                }
+            }
         }
         all
+    }
+
+    fn take_in(&mut self, own: &Self, versions: &Versions) {
+        self.renamed.extend(own.renamed.iter().map(|(old, new)| versions.in_full(old, new)));
+        self.lost.extend(own.lost.iter().map(|id| format!("{}{id}", versions.old_prefix)));
+        if versions.old_prefix != versions.new_prefix {
+            let kept = &state_ids(versions.before) & &state_ids(versions.after);
+            self.carried.extend(kept.into_iter().map(|id| versions.in_full(id, id)));
+        }
+        for (old, new) in lasting_variables(versions.before, versions.after) {
+            let (old, new) = versions.in_full(&old, &new);
+            if old != new {
+                self.variables.push((old, new));
+            }
+        }
     }
 
     fn in_one_chart(before: &Chart, after: &Chart) -> Self {

@@ -212,6 +212,64 @@ fn a_class_gives_and_takes_the_games_vectors_as_records() {
 }
 
 #[test]
+fn a_number_that_its_type_cannot_hold_is_reported_and_fails_the_activity() {
+    let states = r#"<state id="a"><onentry><log expr="this.load(-32768)"/><log expr="this.load(32768)"/></onentry>
+        <invoke type="scai:activity" src="carry"><param name="weight" expr="1e6"/></invoke>
+        <transition event="error.invoke" target="b"/></state><state id="b"><onentry><log label="failed"/></onentry></state>"#;
+    let csharp = "class M : PAi.PAiBody { public override void Load(short count) => System.Console.WriteLine(count);
+        static void Main() { var ai = new PAi.Assembly(null); ai.UseBody(new M()); ai.Npc.Start(); ai.Update(1); } }";
+    let cpp = "#include <iostream>\n#include \"p_ai/Assembly.h\"
+        struct M : p_ai::PAiBody { void Load(short count) override { std::cout << count << std::endl; } };
+        int main() { M body; p_ai::Assembly ai; ai.UseBody(body); ai.npc.Start(); ai.Update(1); }";
+    let java = "class M implements p_ai.PAiBody { public void load(short count) { System.out.println(count); }
+        public static void main(String[] none) { var ai = new p_ai.Assembly(null); ai.useBody(new M());
+        ai.npc.start(); ai.update(1); } }";
+    for (language, file, main, command) in [
+        ("csharp", "M.cs", csharp, "mcs -warnaserror -out:m.exe M.cs -recurse:out/*.cs && mono m.exe"),
+        ("cpp", "M.cpp", cpp, "c++ -std=c++17 -Wall -Wextra -Werror -Iout M.cpp && ./a.out"),
+        ("java", "M.java", java, "javac -d c M.java $(find out -name '*.java') && java -cp c M"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("Back.scxml", chart(states));
+        sandbox.write(file, main);
+        sandbox.ok(&format!("game g --language {language} --profile {language} --types Count=short; import Back.scxml"));
+        sandbox.ok("module Back --signature 'load(count: Count)'; module Back --signature 'carry(ticket, weight: Count)'");
+        sandbox.ok("new p --game g; add p Back; export p --out out");
+        let refusal = "was not called, since it takes short and the chart gave";
+        let expected = format!("-32768\nBack: load {refusal}: 32768\nBack: carry {refusal}: 1000000\nBack: failed\n");
+        assert_eq!(sandbox.printed_by(command), expected, "{language}");
+    }
+}
+
+#[test]
+fn cpp_structs_are_equal_whatever_their_padding_holds() {
+    let main = r#"#include "sheaf/Value.h"
+        struct Inner { bool flag; short small; }; struct Empty {};
+        struct Spot { char floor; double height; Inner inner; unsigned few : 3; };
+        struct Mixed { char tag; union { char letter; double number; }; };
+        struct Derived : Empty { char floor; int last; };
+        template <typename T, typename Fill> sheaf::Value over(int junk, Fill fill) {
+            T made; std::memset(static_cast<void*>(&made), junk, sizeof made); fill(made); return made; }
+        template <typename T, typename Fill> bool ignoresJunk(Fill fill) {
+            return over<T>(0, fill).isSameObject(over<T>(0xA4, fill)); }
+        int main() {
+            const auto spot = [](Spot& it) {
+                it.floor = 1; it.height = -2.5; it.inner.flag = true; it.inner.small = -3; it.few = 5; };
+            const auto mixed = [](Mixed& it) { it.tag = 1; it.number = 2.5; };
+            const Spot back = over<Spot>(0xA4, spot).as<Spot>();
+            const bool isWhole = back.height == -2.5 && back.inner.flag && back.inner.small == -3 && back.few == 5 &&
+                over<Mixed>(7, mixed).as<Mixed>().number == 2.5 && sheaf::Value(Derived{{}, 1, 9}).as<Derived>().last == 9;
+            return ignoresJunk<Spot>(spot) && ignoresJunk<Mixed>(mixed) && isWhole ? 0 : 1; }"#;
+    let sandbox = project();
+    sandbox.ok("export p --profile cpp --out out");
+    sandbox.write("M.cpp", main);
+    for compiler in ["c++", "clang++", "clang++ -O2"] {
+        let script = format!("{compiler} -std=c++17 -Wall -Wextra -Werror -Iout M.cpp && ./a.out && echo equal");
+        assert_eq!(sandbox.printed_by(&script), "equal\n", "{compiler}");
+    }
+}
+
+#[test]
 fn unitys_package_has_a_component_that_finds_the_body_and_a_manifest_that_is_the_studios() {
     let sandbox = project();
     sandbox.ok("export p --profile unity-package --out out");

@@ -162,6 +162,27 @@ fn a_running_sub_chart_is_restored_through_renames_inside_it_that_come_from_the_
     assert_eq!(Vec::from_iter(after.lines()), expected);
 }
 
+#[test]
+fn a_sub_chart_with_no_id_is_restored_after_its_state_is_renamed() {
+    let sandbox = Sandbox::new();
+    let guard = r#"<state id="searching"><invoke autoforward="true"><content><scxml>
+        <datamodel><data id="rounds" expr="1"/></datamodel>
+        <state id="walking"><transition event="go" target="looking"><assign location="rounds" expr="5"/></transition>
+        </state><state id="looking"><transition event="go" target="over"><log expr="rounds"/></transition></state>
+        <final id="over"/></scxml></content></invoke><invoke type="scai:activity" src="hum"/>
+        <transition event="done.invoke" target="watching"/></state><state id="watching"/>"#;
+    sandbox.write("Guard.scxml", chart(guard));
+    sandbox.ok("import Guard.scxml --game-event go; new a; add a Guard");
+    let projects = ["a".to_owned()];
+    let saving = "a start -\na send go\na show saved\na save a.slot\n";
+    let scripts = [saving, "a load a.slot\na show saved\na send go\na show later\n"];
+    let [before, after] = across_a_patch(&sandbox, [&projects, &projects], scripts, || {
+        sandbox.ok("chart Guard --in a rename-state searching hunting");
+    });
+    assert!(before.contains("Guard.searching.looking") && before.contains(".running"), "{before}");
+    assert_eq!(after, before.replace("searching", "hunting") + "Guard: 5\nlater: Guard.watching\n");
+}
+
 /// The first release wrote `guard.slot` from this workspace, a second after `climb` and `stun`.
 #[test]
 fn a_save_from_the_first_release_is_restored() {

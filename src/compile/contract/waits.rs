@@ -40,6 +40,7 @@ pub fn note_waits<'a>(program: &'a Program, machine: &'a Machine, interfaces: &m
             let is_declared = declared_answers(linked, &method.name).is_some();
             let events = answers.remove(method.name.as_str()).unwrap_or_default();
             if activities.contains(&method.name.as_str()) && method.returns == Type::Void {
+                method.starts_activity = true;
                 ACTIVITY_COMMENT.clone_into(&mut method.comment);
             } else if !events.is_empty() && (is_declared || method.returns == Type::Void) {
                 let hears_one = |&state: &StateId| events.iter().any(|&event| hears(machine, state, event));
@@ -56,6 +57,7 @@ pub fn note_waits<'a>(program: &'a Program, machine: &'a Machine, interfaces: &m
         if let Some(interface) = own.interface {
             for (shared, method) in interfaces.all[interface].methods.iter_mut().zip(&own.methods) {
                 add_sentence(&mut shared.comment, &method.comment);
+                shared.starts_activity |= method.starts_activity;
             }
         }
     }

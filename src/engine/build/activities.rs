@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use super::invoked::Invoked;
+use crate::chart::ACTIVITY_STATE;
 use crate::chart::events::activity_events;
 use crate::engine::address::Errand;
 use crate::engine::code::{Action, Block, Code, Statement};
@@ -48,7 +49,7 @@ impl Builder<'_, '_> {
         let mut root = self.bare_state("(activity)", Kind::Compound, running);
         root.children = vec![running];
         root.initial = vec![running];
-        let mut state = self.bare_state("running", Kind::Atomic, running);
+        let mut state = self.bare_state(ACTIVITY_STATE, Kind::Atomic, running);
         for (event, told) in [(activity.succeeded, invoked.done_event), (activity.failed, invoked.failed_event)] {
             let actions = self.stop_and_tell(told, Code::Payload, &place);
             let transition = Transition { source: running, targets: Vec::new(), domain: None, guard: None, actions };
