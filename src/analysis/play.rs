@@ -7,8 +7,11 @@ use std::time::{Duration, Instant};
 use super::crowd::Bred;
 use super::job::{Job, Progress, Wake};
 use crate::engine::{Machine, Npc};
-use crate::playground::{Actor, Entry, Playground, Point, Thing};
+use crate::playground::{Actor, Entry, Input, Level, Playground, Point, Sign, Thing};
+use crate::project::Project;
+use crate::simulate::Scenario;
 use crate::text::{Diagnostic, Result};
+use crate::workspace::{Workspace, levels};
 
 /// The longest between two pictures. A speed that needs more is not reached.
 const TIME_TO_SIMULATE: Duration = Duration::from_millis(30);
@@ -23,10 +26,28 @@ pub struct Playing {
     picture: Option<Result<Picture>>,
 }
 
-struct Order {
-    steps: u32,
-    steering: Point,
-    watched: Option<usize>,
+/// Who plays, and where.
+pub enum Cast {
+    Park(Arc<Bred>),
+    Level { project: String, level: Arc<Level> },
+}
+
+#[derive(Default)]
+pub struct Order {
+    /// They come before the steps.
+    pub inputs: Vec<Input>,
+    pub steps: u32,
+    pub watched: Option<usize>,
+    /// Asks for the watched NPC's run.
+    pub retells: bool,
+}
+
+/// One NPC's run so far, for the debugger.
+pub struct Retold {
+    pub project: String,
+    /// The name and the charts of a population's member, if those are not the project's.
+    pub member: Option<(String, Arc<Project>)>,
+    pub scenario: Scenario,
 }
 
 /// The playground at one moment.
@@ -34,8 +55,10 @@ pub struct Picture {
     pub seconds: f64,
     /// The world's own clock, by which gestures are timed.
     pub world_seconds: f64,
-    /// The ground's side, in metres.
-    pub size: f64,
+    pub far_corner: Point,
+    pub signs: Vec<Sign>,
+    pub lacks: Vec<String>,
+    pub retold: Option<Retold>,
     /// The NPCs come first, in order.
     pub things: Vec<Thing>,
     pub actors: Vec<ActorStatus>,
@@ -44,6 +67,7 @@ pub struct Picture {
 
 pub struct ActorStatus {
     pub name: String,
+    pub leading_state: String,
     /// Why it has stopped.
     pub fault: Option<Diagnostic>,
 }
@@ -60,16 +84,43 @@ pub struct Watched {
 impl Picture {
     fn of(playground: &Playground, watched: Option<usize>) -> Self {
         let world = playground.world();
-        let status =
-            |actor: &Actor| ActorStatus { name: actor.entrant.name.clone(), fault: actor.record.fault.clone() };
         Self {
             seconds: playground.seconds(),
             world_seconds: world.seconds,
-            size: world.ground.size,
+            far_corner: world.ground.far_corner,
+            signs: world.signs.clone(),
+            lacks: playground.lacks(),
+            retold: None,
             things: world.things.clone(),
-            actors: playground.actors.iter().map(status).collect(),
+            actors: playground.actors.iter().map(ActorStatus::of).collect(),
             watched: watched.and_then(|index| Watched::of(playground, index)),
         }
+    }
+}
+
+impl ActorStatus {
+    fn of(actor: &Actor) -> Self {
+        Self {
+            name: actor.entrant.name.clone(),
+            leading_state: actor.leading_state().to_owned(),
+            fault: actor.record.fault.clone(),
+        }
+    }
+}
+
+impl Retold {
+    fn of(workspace: &Workspace, playground: &Playground, npc: usize, progress: &Progress) -> Option<Self> {
+        let scenario = playground.retell(npc, |share| progress.report(share))?;
+        let entrant = &playground.actors[npc].entrant;
+        let of_project = levels::design(workspace, &entrant.kind, entrant.mask.as_deref());
+        let is_alike =
+            of_project.is_ok_and(|design| design.machine.fingerprint() == entrant.design.machine.fingerprint());
+        let member = if is_alike { None } else { entrant.member.clone() };
+        Some(Self {
+            project: entrant.kind.clone(),
+            member: member.map(|charts| (entrant.name.clone(), charts)),
+            scenario,
+        })
     }
 }
 
@@ -85,14 +136,22 @@ impl Watched {
     }
 }
 
-fn started(bred: &Bred, mask: Option<&str>, progress: &Progress) -> Result<Playground> {
-    let recipe = &bred.input.recipe;
-    let members = &bred.population.members;
-    let entrants = match mask {
-        Some(mask) => bred.input.stock.masked_entrants(members, recipe, mask)?,
-        None => bred.input.stock.entrants(members, recipe)?,
+fn started(workspace: &Workspace, cast: Cast, mask: Option<&str>, progress: &Progress) -> Result<Playground> {
+    let mut playground = match cast {
+        Cast::Park(bred) => {
+            let recipe = &bred.input.recipe;
+            let members = &bred.population.members;
+            let entrants = match mask {
+                Some(mask) => bred.input.stock.masked_entrants(members, recipe, mask)?,
+                None => bred.input.stock.entrants(members, recipe)?,
+            };
+            Playground::new(entrants, recipe.seed, true)
+        }
+        Cast::Level { project, level } => {
+            let entrants = levels::entrants(workspace, &project, &level, mask, &|share| progress.report(share))?;
+            Playground::in_level(level, entrants)
+        }
     };
-    let mut playground = Playground::new(entrants, recipe.seed, true);
     while let Some(share) = playground.admit() {
         if !progress.report(share) {
             break;
@@ -103,7 +162,9 @@ fn started(bred: &Bred, mask: Option<&str>, progress: &Progress) -> Result<Playg
 
 fn obey(playground: &mut Playground, order: &Order) {
     let began = Instant::now();
-    playground.steer(order.steering);
+    for input in &order.inputs {
+        playground.take(input.clone());
+    }
     for _ in 0..order.steps {
         playground.step();
         if began.elapsed() > TIME_TO_SIMULATE {
@@ -113,15 +174,25 @@ fn obey(playground: &mut Playground, order: &Order) {
 }
 
 impl Playing {
-    pub fn start(wake: impl Wake, bred: Arc<Bred>, mask: Option<String>, watched: Option<usize>) -> Self {
+    pub fn start(
+        wake: impl Wake,
+        workspace: Workspace,
+        cast: Cast,
+        mask: Option<String>,
+        watched: Option<usize>,
+    ) -> Self {
         let (orders, inbox) = channel::<Order>();
         let (outbox, pictures) = channel();
         let job = Job::start(wake.clone(), move |progress| {
-            let mut playground = started(&bred, mask.as_deref(), progress)?;
-            let first = Order { steps: 0, steering: Point::default(), watched };
+            let mut playground = started(&workspace, cast, mask.as_deref(), progress)?;
+            let first = Order { watched, ..Order::default() };
             for order in [first].into_iter().chain(inbox) {
                 obey(&mut playground, &order);
-                if outbox.send(Picture::of(&playground, order.watched)).is_err() {
+                let mut picture = Picture::of(&playground, order.watched);
+                if let (true, Some(npc)) = (order.retells, order.watched) {
+                    picture.retold = Retold::of(&workspace, &playground, npc, progress);
+                }
+                if outbox.send(picture).is_err() {
                     break;
                 }
                 wake();
@@ -148,21 +219,22 @@ impl Playing {
         self.picture.as_ref()
     }
 
-    pub fn share_started(&self) -> f32 {
+    /// It comes once, with the picture of the order that asked for it.
+    pub fn take_retold(&mut self) -> Option<Retold> {
+        self.picture.as_mut()?.as_mut().ok()?.retold.take()
+    }
+
+    /// Of starting the NPCs, or of retelling one's run.
+    pub fn share_done(&self) -> f32 {
         self.job.fraction()
     }
 
-    #[cfg(test)]
+    /// The picture that was last asked for has not come yet.
     pub fn is_busy(&self) -> bool {
         self.is_waiting
     }
 
-    /// Asks for the picture after these steps. Returns false, and asks nothing, while the last is still awaited.
-    pub fn order(&mut self, steps: u32, steering: Point, watched: Option<usize>) -> bool {
-        if self.is_waiting {
-            return false;
-        }
-        self.is_waiting = self.orders.send(Order { steps, steering, watched }).is_ok();
-        self.is_waiting
+    pub fn order(&mut self, order: Order) {
+        self.is_waiting = self.orders.send(order).is_ok();
     }
 }

@@ -7,8 +7,8 @@ use super::grammar::Action;
 use super::opening::{self, extent, open};
 use super::output::{Status, tell};
 use super::{
-    chart, check, compose, diff, edit, export, import, inspect, mask, populate, simulate, spec, suggest, survey, test,
-    trial, update, verify,
+    chart, check, compose, diff, edit, export, import, inspect, level, mask, populate, simulate, spec, suggest, survey,
+    test, trial, update, verify,
 };
 use crate::editor::Command;
 use crate::text::Result;
@@ -39,6 +39,8 @@ pub fn perform(action: Action, root: &Path) -> Result<Status> {
         Action::Populate(populate) => return populate::run(whole()?.workspace(), &populate),
         Action::Recipe(recipe) => populate::change(&mut editor()?, &recipe)?,
         Action::Trial(trial) => return trial::run(whole()?.workspace(), &trial),
+        Action::Level(command) => level::change(&mut editor()?, &command)?,
+        Action::Play(command) => return level::play(whole()?.workspace(), &command),
         Action::Steer(steer) => return trial::aim(&mut whole()?, &steer),
         Action::Update(update) => return update::run(&mut opening::editor(root, extent(&update.project))?, &update),
         Action::Uses { module, json } => survey::uses(whole()?.workspace(), &module, json)?,

@@ -72,6 +72,10 @@ pub enum Action {
     Recipe(RecipeCommand),
     /// Run populations in the playground with no window, and report their metrics
     Trial(TrialCommand),
+    /// List a project's levels for the playground, or make or change one
+    Level(super::level::LevelCommand),
+    /// Run a level with no window, and say what its NPCs lack there and how they end
+    Play(super::level::PlayCommand),
     /// Search for the mix of variants that meets a recipe's target
     Steer(Steer),
     /// Run an NPC on events, waits and answers, in the order given, and print what it does

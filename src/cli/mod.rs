@@ -16,6 +16,7 @@ mod export;
 mod grammar;
 mod import;
 mod inspect;
+mod level;
 mod long_trace;
 mod mask;
 mod opening;

@@ -44,7 +44,17 @@ pub struct Method {
 impl Method {
     fn new(name: String, identifier: String, arguments: usize, returns: Type) -> Self {
         let comment = String::new();
-        Self { name, identifier, arguments, returns, is_field: false, starts_activity: false, is_only_tested: false, comment, wait: None }
+        Self {
+            name,
+            identifier,
+            arguments,
+            returns,
+            is_field: false,
+            starts_activity: false,
+            is_only_tested: false,
+            comment,
+            wait: None,
+        }
     }
 }
 

@@ -178,7 +178,11 @@ impl Lister<'_> {
                     {
                         let chart = self.machine.instances[self.instance].sub_chart(address.chart);
                         let verb = if chart.activity.is_some() { "does" } else { "runs" };
-                        (format!("{verb} {}", self.chart_key(address.chart)), block.clone(), Begun::SubChart(address.chart))
+                        (
+                            format!("{verb} {}", self.chart_key(address.chart)),
+                            block.clone(),
+                            Begun::SubChart(address.chart),
+                        )
                     }
                     _ => continue,
                 };

@@ -7,6 +7,7 @@ use super::module_ref::{ChartRef, ModuleRef};
 use crate::chart;
 use crate::class::Language;
 use crate::module::{Choice, Draft, GameChoices, Positions};
+use crate::playground::Level;
 use crate::populate::Recipe;
 use crate::project::Project;
 use crate::simulate::Scenario;
@@ -184,6 +185,18 @@ pub enum Command {
         project: String,
         name: String,
         revision: Revision,
+    },
+    /// With `old`, it is a copy of that level, or its new name.
+    AddLevel {
+        project: String,
+        name: String,
+        old: Option<String>,
+        keeps_old: bool,
+    },
+    ReviseLevel {
+        project: String,
+        name: String,
+        revision: Revision<Level>,
     },
     /// Makes a project of a population's member.
     Adopt {

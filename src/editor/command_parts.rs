@@ -102,12 +102,13 @@ impl MaskEdit {
     }
 }
 
-type Reviser = dyn Fn(&mut Recipe) -> Result<()> + Send + Sync;
+type Reviser<T> = dyn Fn(&mut T) -> Result<()> + Send + Sync;
 
+/// An edit of a recipe or a level, or of a part of one.
 #[derive(Clone)]
-pub struct Revision(pub Arc<Reviser>);
+pub struct Revision<T = Recipe>(pub Arc<Reviser<T>>);
 
-impl std::fmt::Debug for Revision {
+impl<T> std::fmt::Debug for Revision<T> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("Revision")
     }

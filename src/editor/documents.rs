@@ -13,7 +13,7 @@ use crate::verify::{Spec, renamed_cue};
 use crate::workspace::{Changes, DocumentKind, format, recipes, saved_names, scenarios, specs, trash};
 
 /// The tidy name, if it is free or `replaced` has it. What it replaces goes to the trash.
-fn make_room(
+pub(super) fn make_room(
     changes: &mut Changes,
     kind: DocumentKind,
     project: &str,

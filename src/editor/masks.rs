@@ -1,6 +1,7 @@
 //! Commands on a project's behaviour masks.
 
 use super::command_parts::MaskEdit;
+use super::levels;
 use super::outcome::Outcome;
 use super::project_files::save_project;
 use crate::project::{Project, ProjectFile};
@@ -71,6 +72,7 @@ fn rename(changes: &mut Changes, project: &str, file: &mut ProjectFile, mask: &s
         spec.mask = Some(name.to_owned());
         changes.put_ron(DocumentKind::Spec.path(project, &spec_name), &spec);
     }
+    levels::revise_spawns_of(changes, project, |spawn| levels::follow(&mut spawn.mask, mask, name));
     Outcome::new(format!("rename the mask {mask} to {name}")).creating(name)
 }
 

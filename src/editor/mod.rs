@@ -13,6 +13,7 @@ mod groups;
 mod history;
 mod instance_edits;
 mod instances;
+mod levels;
 mod library;
 mod masks;
 mod members;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::command::Command;
-use super::command_parts::InstanceEdit;
+use super::command_parts::{InstanceEdit, MaskEdit};
 use super::module_ref::ChartRef;
 use super::outcome::Outcome;
 use super::{
-    arrangements, charts, classes, documents, groups, instance_edits, instances, library, masks, projects, restore,
-    updates,
+    arrangements, charts, classes, documents, groups, instance_edits, instances, levels, library, masks, projects,
+    restore, updates,
 };
 use crate::module::GameChoices;
 use crate::text::Result;
@@ -27,7 +27,10 @@ pub fn units_to_refresh(command: &Command, workspace: &Workspace) -> Vec<Unit> {
         | Command::Edit { edit: InstanceEdit::Revert, .. }
         | Command::RenameModule { .. } => workspace.all_units(),
         Command::Restore(_) => projects().collect(),
-        Command::RenameProject { .. } => projects().chain([Unit::Settings]).collect(),
+        // Any project's levels may name what these rename.
+        Command::RenameProject { .. }
+        | Command::CopyRecipe { .. }
+        | Command::Mask { edit: MaskEdit::Rename(_), .. } => projects().chain([Unit::Settings]).collect(),
         Command::DeleteModule(module) => vec![Unit::Module(module.clone())],
         Command::Choose { target, .. }
         | Command::AddClass { target, .. }
@@ -54,7 +57,8 @@ pub fn units_to_refresh(command: &Command, workspace: &Workspace) -> Vec<Unit> {
         | Command::SaveSpec { project, .. }
         | Command::SaveRecipe { project, .. }
         | Command::ReviseRecipe { project, .. }
-        | Command::CopyRecipe { project, .. }
+        | Command::AddLevel { project, .. }
+        | Command::ReviseLevel { project, .. }
         | Command::Adopt { parent: project, .. }
         | Command::DeleteDocument { project, .. }
         | Command::Mask { project, .. }
@@ -120,8 +124,12 @@ pub fn plan(command: &Command, changes: &mut Changes) -> Result<Outcome> {
         }
         Command::ReviseRecipe { project, name, revision } => documents::revise_recipe(changes, project, name, revision),
         Command::CopyRecipe { project, old, name, keeps_old } => {
-            documents::copy_recipe(changes, project, old, name, *keeps_old)
+            levels::copy_recipe(changes, project, old, name, *keeps_old)
         }
+        Command::AddLevel { project, name, old, keeps_old } => {
+            levels::add(changes, project, name, old.as_deref(), *keeps_old)
+        }
+        Command::ReviseLevel { project, name, revision } => levels::revise(changes, project, name, revision),
         Command::Adopt { parent, name, member } => projects::adopt(changes, parent, name, member),
         Command::WriteClass { target, language } => classes::write_class(changes, target, *language),
         Command::AddScript { target, script } => classes::add_script(changes, target, script.as_ref()),

@@ -21,6 +21,7 @@ pub fn restore(changes: &mut Changes, number: u32) -> Result<Outcome> {
         }
         Deleted::Spec { project, name } => documents::restore(changes, DocumentKind::Spec, project, name, &files)?,
         Deleted::Recipe { project, name } => documents::restore(changes, DocumentKind::Recipe, project, name, &files)?,
+        Deleted::Level { project, name } => documents::restore(changes, DocumentKind::Level, project, name, &files)?,
         Deleted::Instance { project, position, settings } => {
             instances::restore(changes, project, *position, settings, &files, &kept_in)?
         }

@@ -5,11 +5,17 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Entrant;
+use super::body::{Nerves, Sense};
+use super::lacks::Lacks;
+use super::retelling::{Answer, Retelling};
 use super::script::Scripts;
-use super::world::{Move, World};
-use crate::engine::{Engine, Host, Message, Note, Npc, Queued, StateId, Stimulus, Time, Wait};
+use super::thing::Move;
+use super::world::World;
+use crate::engine::{Engine, Host, Kind, Message, Note, Npc, Queued, StateId, Stimulus, Time, Wait};
 use crate::expr::Value;
+use crate::module::Layer;
 use crate::project::InstanceId;
+use crate::simulate::Cue;
 use crate::text::{Diagnostic, Result};
 
 const ENTRIES_KEPT: usize = 100;
@@ -19,6 +25,7 @@ pub struct Actor {
     pub npc: Npc,
     pub record: Record,
     scripts: Option<Scripts>,
+    nerves: Nerves,
     world: Rc<RefCell<World>>,
     thing: usize,
 }
@@ -32,6 +39,8 @@ pub struct Record {
     /// Why it has stopped.
     pub fault: Option<Diagnostic>,
     entered: Vec<StateId>,
+    /// Only for the NPC that a run is played again for.
+    pub(super) retelling: Option<Retelling>,
 }
 
 /// A delivery, a tick or the start, in which some chart entered a state.
@@ -45,6 +54,8 @@ pub struct Entry {
 struct Game<'a> {
     entrant: &'a Entrant,
     scripts: &'a Scripts,
+    nerves: &'a mut Nerves,
+    world: &'a RefCell<World>,
     record: &'a mut Record,
     seconds: f64,
 }
@@ -70,15 +81,27 @@ impl Record {
 }
 
 impl Host for Game<'_> {
-    fn answer(&mut self, question: usize, arguments: &[Value], sends: &mut Vec<Message>) -> Option<Value> {
-        let question = &self.entrant.design.machine.questions[question];
+    fn answer(&mut self, index: usize, arguments: &[Value], sends: &mut Vec<Message>) -> Option<Value> {
+        let design = &self.entrant.design;
+        let question = &design.machine.questions[index];
         if self.record.fault.is_some() {
             return None;
         }
-        let answer = self.scripts.answer(question, arguments);
+        let answer = if design.body.answers(index) && !self.scripts.answers(question) {
+            Ok(Some(self.nerves.answer(&design.body, index, &mut self.world.borrow_mut(), arguments)))
+        } else {
+            self.scripts.answer(question, arguments)
+        };
+        let sent_before = sends.len();
         self.scripts.move_sent_into(sends);
         match answer {
-            Ok(Some(value)) => Some(value),
+            Ok(Some(value)) => {
+                if let Some(retelling) = &mut self.record.retelling {
+                    let answer = Answer { arguments, value: &value, sends: &sends[sent_before..] };
+                    retelling.note_answer(&design.machine, question, answer);
+                }
+                Some(value)
+            }
             Ok(None) => self.parameter(question.instance, &question.name),
             Err(fault) => {
                 self.record.fault = Some(fault);
@@ -101,13 +124,7 @@ impl Host for Game<'_> {
 }
 
 impl Actor {
-    pub(super) fn start(
-        entrant: Entrant,
-        thing: usize,
-        seed: u32,
-        world: &Rc<RefCell<World>>,
-        engine: &mut Engine,
-    ) -> Self {
+    pub(super) fn new(entrant: Entrant, thing: usize, seed: u32, world: &Rc<RefCell<World>>) -> Self {
         let machine = &entrant.design.machine;
         let scripts = Scripts::new(&entrant, world, thing);
         let record = Record {
@@ -117,9 +134,44 @@ impl Actor {
         };
         let mut npc = Npc::new(machine);
         npc.set_seed(machine, seed);
-        let mut actor = Self { npc, record, scripts: scripts.ok(), world: world.clone(), thing, entrant };
-        actor.attempt(|actor| actor.step(engine, Stimulus::Start));
-        actor
+        let nerves = Nerves::new(&entrant.design.body, &mut world.borrow_mut(), thing, seed);
+        Self { npc, record, scripts: scripts.ok(), nerves, world: world.clone(), thing, entrant }
+    }
+
+    pub(super) fn add_lacks_to(&self, lacks: &mut Lacks) {
+        if let Some(scripts) = &self.scripts {
+            lacks.add(&self.entrant.design, scripts);
+        }
+    }
+
+    pub(super) fn start(&mut self, engine: &mut Engine) {
+        self.attempt(|actor| actor.retold(|_| Cue::Start, |actor| actor.step(engine, Stimulus::Start)));
+    }
+
+    pub(super) fn send(&mut self, engine: &mut Engine, event: &str, payload: Value) {
+        let message = self.entrant.design.machine.events.message(event, payload);
+        self.attempt(|actor| actor.deliver(engine, message));
+    }
+
+    /// The state that says most of what it is doing: that of its strategizer, or else of a decider. Of several
+    /// regions the largest counts.
+    pub fn leading_state(&self) -> &str {
+        let design = &self.entrant.design;
+        let rank = |&instance: &InstanceId| match design.program.instances[instance].interface.layer {
+            Layer::Strategizer => 0,
+            Layer::Decider => 1,
+            _ => 2,
+        };
+        let machine = &design.machine;
+        let Some(leader) = machine.charted().min_by_key(rank) else { return "" };
+        let size_of_region = |&leaf: &StateId| {
+            let is_region = |&state: &StateId| machine.states[machine.states[state].parent].kind == Kind::Parallel;
+            machine
+                .ancestry(leaf)
+                .find(is_region)
+                .map_or(0, |region| machine.states[region].end.index() - region.index())
+        };
+        self.npc.active_leaves(machine, leader).max_by_key(size_of_region).map_or("", |state| &machine.states[state].id)
     }
 
     pub fn count_of(&self, event: &str) -> u32 {
@@ -131,6 +183,9 @@ impl Actor {
 
     /// A fault stops this NPC where it stands.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Some(scripts) = &self.scripts {
+            scripts.renew_budget();
+        }
         if self.record.fault.is_none()
             && let Err(fault) = work(self)
         {
@@ -140,11 +195,52 @@ impl Actor {
         }
     }
 
+    /// A cue follows the answers that were given in its course.
+    fn retold(&mut self, cue: impl FnOnce(&Self) -> Cue, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.record.retelling.is_none() {
+            return work(self);
+        }
+        let cue = cue(self);
+        let outcome = work(self);
+        if let Some(retelling) = &mut self.record.retelling {
+            retelling.cues.push(cue);
+        }
+        outcome
+    }
+
+    fn deliver(&mut self, engine: &mut Engine, message: Message) -> Result<()> {
+        let told = message.clone();
+        let cue = |actor: &Self| Cue::send(actor.entrant.design.machine.events.name_of(&told), told.payload.clone());
+        self.retold(cue, |actor| actor.step(engine, Stimulus::Event(message)))
+    }
+
+    /// What no chart hears is left out, as a Godot node leaves it out.
+    fn take_news(&mut self, engine: &mut Engine) -> Result<()> {
+        for sense in Sense::ALL {
+            let news = self.nerves.news(&mut self.world.borrow_mut(), sense);
+            for (event, payload) in news {
+                let events = &self.entrant.design.machine.events;
+                let message = events.message(&event, payload);
+                if events.is_spelled(message.event) {
+                    self.deliver(engine, message)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn step(&mut self, engine: &mut Engine, stimulus: Stimulus) -> Result<()> {
         let Some(scripts) = &self.scripts else { return Ok(()) };
         let machine = &self.entrant.design.machine;
         let seconds = self.world.borrow().seconds;
-        let mut game = Game { entrant: &self.entrant, scripts, record: &mut self.record, seconds };
+        let mut game = Game {
+            entrant: &self.entrant,
+            scripts,
+            nerves: &mut self.nerves,
+            world: &self.world,
+            record: &mut self.record,
+            seconds,
+        };
         let result = engine.step(machine, &mut self.npc, stimulus, &mut game);
         if let Some(fault) = self.record.fault.take() {
             return Err(fault);
@@ -157,13 +253,11 @@ impl Actor {
         if self.world.borrow().things[self.thing].is_caught() {
             return;
         }
-        if let Some(scripts) = &self.scripts {
-            scripts.renew_budget();
-        }
         self.attempt(|actor| {
+            actor.take_news(engine)?;
             actor.update_classes(engine, elapsed)?;
             actor.end_activities(engine)?;
-            actor.let_time_pass(engine, elapsed)
+            actor.retold(|_| Cue::Wait(elapsed), |actor| actor.let_time_pass(engine, elapsed))
         });
     }
 
@@ -177,7 +271,7 @@ impl Actor {
             }
             scripts.move_sent_into(&mut sent);
             for message in sent.drain(..) {
-                self.step(engine, Stimulus::Event(message))?;
+                self.deliver(engine, message)?;
             }
         }
         Ok(())
@@ -186,7 +280,7 @@ impl Actor {
     fn end_activities(&mut self, engine: &mut Engine) -> Result<()> {
         for (ticket, has_succeeded) in self.scripts.as_ref().map(Scripts::take_finished).unwrap_or_default() {
             if let Some(message) = self.npc.end_of_activity(&self.entrant.design.machine, ticket, has_succeeded) {
-                self.step(engine, Stimulus::Event(message))?;
+                self.deliver(engine, message)?;
             }
         }
         Ok(())

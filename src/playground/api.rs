@@ -7,8 +7,10 @@ use mlua::{FromLua, FromLuaMulti, IntoLua, IntoLuaMulti, Lua, Table, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::body::THING_MEMBER;
 use super::ground::Point;
-use super::world::{Move, Sort, World};
+use super::thing::{Move, Sort};
+use super::world::World;
 use crate::project::InstanceId;
 use crate::text::IdVec;
 
@@ -43,6 +45,8 @@ impl IntoLua for Point {
 impl FromLua for Place {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
         match value {
+            // The standard body's events carry a character so.
+            Value::Table(table) if table.contains_key(THING_MEMBER)? => table.raw_get(THING_MEMBER).map(Self::Of),
             Value::Table(table) => Ok(Self::At(Point { x: table.raw_get("x")?, y: table.raw_get("y")? })),
             Value::Integer(_) | Value::Number(_) => usize::from_lua(value, lua).map(Self::Of),
             other => {
@@ -69,11 +73,9 @@ impl World {
 
     /// `except` and the result are things as Lua knows them.
     fn nearest(&self, npc: usize, kind: &str, range: f64, except: Option<usize>) -> Option<usize> {
-        let distance = |index: usize| self.things[npc].at.distance_to(self.things[index].at);
         let fitting =
             self.seen_by(npc, range).filter(|&index| *self.things[index].kind == *kind && Some(index + 1) != except);
-        let nearest = fitting.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
-        Some(nearest + 1)
+        Some(self.nearest_among(npc, fitting)? + 1)
     }
 }
 
@@ -180,7 +182,7 @@ impl Builder<'_> {
             Ok(())
         })?;
         self.add("show", |world, npc, word: String| {
-            world.things[npc.me].gesture = Some((word.chars().take(40).collect(), world.seconds));
+            world.things[npc.me].show(&word, world.seconds);
             Ok(())
         })
     }

@@ -1,15 +1,19 @@
-//! The square of ground, its trees, and a grid for finding what is near. Lengths are in metres.
+//! The ground, its trees and walls, and a grid for finding what is near. Lengths are in metres.
 
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+use super::walls::{Wall, Walls};
 
 /// Each cell has one tree at most, clear of its edges.
 const CELL: f64 = 5.0;
 pub const TRUNK_RADIUS: f64 = 0.3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
@@ -38,7 +42,9 @@ impl Point {
 }
 
 pub struct Ground {
-    pub size: f64,
+    pub far_corner: Point,
+    pub walls: Walls,
+    /// The grid is a square of so many cells.
     side: usize,
     trees: Vec<Option<Point>>,
     /// The things in each cell, when they were last sorted.
@@ -57,7 +63,14 @@ impl Ground {
                 trees.push(if has_tree { Some(Point { x, y }) } else { None });
             }
         }
-        Self { size: side as f64 * CELL, side, trees, cells: vec![Vec::new(); side * side] }
+        let size = side as f64 * CELL;
+        Self { trees, ..Self::bare(Point { x: size, y: size }, Vec::new()) }
+    }
+
+    pub fn bare(far_corner: Point, walls: Vec<Wall>) -> Self {
+        let side = (far_corner.x.max(far_corner.y) / CELL).ceil() as usize;
+        let walls = Walls::new(walls, far_corner);
+        Self { far_corner, walls, side, trees: vec![None; side * side], cells: vec![Vec::new(); side * side] }
     }
 
     pub fn trees(&self) -> impl Iterator<Item = Point> {
@@ -65,8 +78,7 @@ impl Ground {
     }
 
     pub fn holds(&self, point: Point) -> bool {
-        let extent = 0.0..=self.size;
-        extent.contains(&point.x) && extent.contains(&point.y)
+        (0.0..=self.far_corner.x).contains(&point.x) && (0.0..=self.far_corner.y).contains(&point.y)
     }
 
     fn line(&self, at: f64) -> usize {
@@ -85,10 +97,10 @@ impl Ground {
 
     pub fn free_place(&self, random: &mut Xoshiro256PlusPlus) -> Point {
         loop {
-            let x = random.random_range(0.5..self.size - 0.5);
-            let y = random.random_range(0.5..self.size - 0.5);
+            let x = random.random_range(0.5..self.far_corner.x - 0.5);
+            let y = random.random_range(0.5..self.far_corner.y - 0.5);
             if self.trunk_at(Point { x, y }).is_none() {
-                return Point { x, y };
+                return self.walls.nearest_free(Point { x, y });
             }
         }
     }

@@ -235,6 +235,24 @@ impl Scripts {
         self.call(*instance, update, seconds, |()| Ok(true))
     }
 
+    pub fn has_class(&self, instance: InstanceId) -> bool {
+        self.classes[instance].is_some()
+    }
+
+    /// Whether `answer` will take it.
+    pub fn answers(&self, question: &Question) -> bool {
+        let name = question.method().unwrap_or(&question.name);
+        match (&self.classes[question.instance], question.kind) {
+            (_, QuestionKind::Chance | QuestionKind::WorkedOut) | (Some(_), QuestionKind::Field) => true,
+            (_, QuestionKind::Opaque | QuestionKind::NotRun) | (None, QuestionKind::Call) => false,
+            (None, QuestionKind::Field) => {
+                let interface = &self.design.program.instances[question.instance].interface;
+                interface.parameters().any(|parameter| parameter.name == name)
+            }
+            (Some(class), QuestionKind::Call) => class.raw_get::<Function>(name).is_ok(),
+        }
+    }
+
     /// `None` for a parameter of an instance that has no class.
     pub fn answer(&self, question: &Question, arguments: &[Value]) -> Result<Option<Value>> {
         let linked = &self.design.program.instances[question.instance];
@@ -247,9 +265,7 @@ impl Scripts {
             (_, QuestionKind::Opaque | QuestionKind::NotRun) => {
                 refusal("The playground cannot run this. Move its work into a method, and call that.".to_owned())
             }
-            (None, QuestionKind::Field) if linked.interface.parameters().any(|parameter| parameter.name == name) => {
-                Ok(None)
-            }
+            (None, QuestionKind::Field) if self.answers(question) => Ok(None),
             (None, _) => refusal(format!(
                 "The chart uses `this.{name}`, and the module has no Lua class. Add one on its Text tab."
             )),

@@ -14,10 +14,7 @@ const SOUND: &str = "local A = { thoughts = 0 }
     return A";
 
 fn entrant_of(npc: Npc) -> Entrant {
-    let program = npc.program();
-    let values = values_of(&program);
-    let design = Arc::new(Design::of(program).unwrap());
-    Entrant { name: "a".into(), kind: "walker".into(), speed: DEFAULT_SPEED, design, values }
+    Entrant::plain("walker", 1, &Arc::new(Design::of(npc.program()).unwrap()))
 }
 
 fn entrant(script: &str) -> Entrant {
@@ -169,9 +166,23 @@ fn a_missing_method_is_reported_at_the_charts_call() {
 #[test]
 fn the_player_walks_where_it_is_steered_and_stays_on_the_ground() {
     let mut playground = Playground::new(Vec::new(), 1, true);
-    playground.steer(Point { x: 1.0, y: -1.0 });
+    playground.take(Input::Steer(Steering { direction: Point { x: 1.0, y: -1.0 }, is_sneaking: false }));
     playground.run(30, |_| true);
     let world = playground.world();
     let player = world.things.iter().find(|thing| thing.sort == Sort::Player).unwrap();
-    assert!(player.at.distance_to(Point { x: world.ground.size, y: 0.0 }) < 0.01);
+    assert!(player.at.distance_to(Point { x: world.ground.far_corner.x, y: 0.0 }) < 0.01);
+}
+
+#[test]
+fn what_nothing_answers_or_sends_is_known_before_the_first_step() {
+    let lacks = |part: Parts| {
+        let mut playground = Playground::new(vec![entrant_of(Npc::new().with("A", part))], 1, false);
+        playground.admit();
+        playground.lacks().concat()
+    };
+    assert_eq!(lacks(Parts::states(WALKER).file("A.lua", SOUND)), "");
+    assert!(lacks(Parts::states(WALKER).file("A.lua", "return {}")).contains("nothing here answers `isEven`."));
+    let mixed = r#"<state id="a"><transition event="on_noise" cond="this.isBrave()">
+        <log expr="this.goTo(_event.data, 2)"/></transition></state>"#;
+    assert!(lacks(Parts::states(mixed)).contains("nothing here answers `isBrave`."));
 }

@@ -1,16 +1,15 @@
 //! What lies and moves on the ground, and the rules that it obeys. `docs/playground.md` states each figure.
 
-use std::sync::Arc;
-
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::Entrant;
-use super::ground::{Ground, Point, TRUNK_RADIUS};
+use super::body::Sign;
+use super::ground::{Ground, Point};
+use super::level::Level;
+use super::player::Steering;
+use super::thing::{FULL_ENERGY, Move, Sort, Thing};
 
-const FULL_ENERGY: f64 = 100.0;
-/// Thirty seconds of movement, as in Dragert, Kienzle, Vangheluwe and Verbrugge's experiment.
-const ENERGY_PER_SECOND: f64 = FULL_ENERGY / 30.0;
 const REACH: f64 = 0.6;
 const CATCHING_REACH: f64 = 0.3;
 const AREA_PER_NPC: f64 = 25.0;
@@ -18,158 +17,96 @@ const AREA_PER_NPC: f64 = 25.0;
 const FEWEST_NPCS: usize = 12;
 const PERSON_SPEED: f64 = 1.0;
 const PLAYER_SPEED: f64 = 2.5;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
-    Npc,
-    Person,
-    Player,
-    Item,
-    Bin,
-    Tree,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Move {
-    #[default]
-    Still,
-    Straight(Point),
-    ByPath(Point),
-    Arrived,
-    Collided,
-    Unreachable,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Metrics {
-    pub distance: f64,
-    pub eaten: f64,
-    pub gained: f64,
-    pub binned: f64,
-    pub caught: f64,
-    pub catches: f64,
-    /// Seconds, until it is caught.
-    pub survived: f64,
-}
-
-impl Metrics {
-    pub fn named(self) -> [(&'static str, f64); 7] {
-        let Self { distance, eaten, gained, binned, caught, catches, survived } = self;
-        [
-            ("distance", distance),
-            ("eaten", eaten),
-            ("gained", gained),
-            ("binned", binned),
-            ("caught", caught),
-            ("catches", catches),
-            ("survived", survived),
-        ]
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Thing {
-    pub sort: Sort,
-    pub kind: Arc<str>,
-    pub at: Point,
-    /// Carried, caught or up a tree.
-    pub is_hidden: bool,
-    pub movement: Move,
-    speed: f64,
-    /// Absent until its classes first ask, so that an NPC which cannot feel hunger never tires.
-    pub energy: Option<f64>,
-    pub carried: Option<usize>,
-    /// A word over its head, and when it was put there.
-    pub gesture: Option<(String, f64)>,
-    pub metrics: Metrics,
-}
+/// In a level the player outruns a sentry, or it could never get away.
+const PLAYER_SPEED_IN_A_LEVEL: f64 = 4.0;
+/// In the park, the NPCs see the player as their enemy.
+const PARK_NPCS: usize = 1;
+const PARK_PLAYER: usize = 2;
 
 pub struct World {
     pub ground: Ground,
     /// The NPCs come first, in order.
     pub things: Vec<Thing>,
     pub seconds: f64,
-    pub steering: Point,
-    characters: usize,
+    pub steering: Steering,
+    /// The latest noises and blows.
+    pub signs: Vec<Sign>,
+    pub(super) player: Option<usize>,
+    /// At a run.
+    pub(super) player_speed: f64,
+    /// A faction, and one that it sees as its enemy.
+    pub(super) enmities: Vec<(usize, usize)>,
+    pub(super) characters: usize,
     random: Xoshiro256PlusPlus,
 }
 
-impl Thing {
-    fn new(sort: Sort, kind: &str, speed: f64, at: Point) -> Self {
-        Self {
-            sort,
-            kind: kind.into(),
-            at,
-            is_hidden: false,
-            movement: Move::Still,
-            speed,
-            energy: None,
-            carried: None,
-            gesture: None,
-            metrics: Metrics::default(),
-        }
-    }
-
-    pub fn is_character(&self) -> bool {
-        matches!(self.sort, Sort::Npc | Sort::Person | Sort::Player)
-    }
-
-    pub fn is_caught(&self) -> bool {
-        self.metrics.caught > 0.0
-    }
-
-    fn walk(&mut self, ground: &Ground, seconds: f64) {
-        let (Move::Straight(goal) | Move::ByPath(goal)) = self.movement else { return };
-        if !ground.holds(goal) || self.energy == Some(0.0) || self.is_hidden {
-            self.movement = Move::Unreachable;
-            return;
-        }
-        let stride = self.speed * seconds;
-        let mut next = self.at.toward(goal, stride);
-        match ground.trunk_at(next) {
-            Some(tree) if tree.distance_to(goal) < TRUNK_RADIUS => {
-                self.movement = Move::Arrived;
-                return;
-            }
-            Some(_) if self.movement == Move::Straight(goal) => {
-                self.movement = Move::Collided;
-                return;
-            }
-            Some(tree) => next = self.step_around(tree, goal, stride),
-            None => {}
-        }
-        self.metrics.distance += self.at.distance_to(next);
-        self.at = next;
-        if let Some(energy) = &mut self.energy {
-            *energy = (*energy - ENERGY_PER_SECOND * seconds).max(0.0);
-        }
-        if next.distance_to(goal) < 1e-6 {
-            self.movement = Move::Arrived;
-        }
-    }
-
-    /// Along the trunk, on the side that is nearer to the goal.
-    fn step_around(&self, tree: Point, goal: Point, stride: f64) -> Point {
-        let heading = tree.heading_to(self.at);
-        let turn = stride / TRUNK_RADIUS;
-        let left = tree.moved(heading + turn, TRUNK_RADIUS * 1.01);
-        let right = tree.moved(heading - turn, TRUNK_RADIUS * 1.01);
-        if left.distance_to(goal) <= right.distance_to(goal) { left } else { right }
-    }
-}
-
 impl World {
-    pub(super) fn new(entrants: &[Entrant], seed: u64, has_player: bool) -> Self {
+    fn empty(ground: Ground, random: Xoshiro256PlusPlus, player_speed: f64) -> Self {
+        Self {
+            ground,
+            things: Vec::new(),
+            seconds: 0.0,
+            steering: Steering::default(),
+            signs: Vec::new(),
+            player: None,
+            player_speed,
+            enmities: Vec::new(),
+            characters: 0,
+            random,
+        }
+    }
+
+    /// The entrants are those of each spawn point in turn.
+    pub(super) fn of_level(level: &Level, entrants: &[Entrant], seed: u64) -> Self {
+        let ground = Ground::bare(Point { x: level.width, y: level.height }, level.walls.clone());
+        let mut world = Self::empty(ground, Xoshiro256PlusPlus::seed_from_u64(seed), PLAYER_SPEED_IN_A_LEVEL);
+        let number_of = |name: &str| level.faction(name).expect("a level is validated as it is read");
+        for (faction, own) in level.factions.iter().enumerate() {
+            world.enmities.extend(own.enemies.iter().map(|enemy| (faction, number_of(enemy))));
+        }
+        let places = level.spawns.iter().flat_map(|spawn| (0..spawn.count).map(move |rank| (spawn, rank)));
+        for (entrant, (spawn, rank)) in entrants.iter().zip(places) {
+            let at = world.place_in_a_group(spawn.at, rank);
+            let mut npc = Thing::new(Sort::Npc, &entrant.kind, entrant.speed, at);
+            npc.body.faction = number_of(&spawn.faction);
+            npc.body.facing = Point::default().moved(spawn.facing.to_radians(), 1.0);
+            npc.body.route.clone_from(&spawn.waypoints);
+            world.things.push(npc);
+        }
+        let mut player = Thing::new(Sort::Player, "player", 0.0, world.ground.walls.nearest_free(level.player.at));
+        player.body.faction = number_of(&level.player.faction);
+        world.player = Some(world.things.len());
+        world.things.push(player);
+        world.characters = world.things.len();
+        for item in &level.items {
+            world.things.push(Thing::new(Sort::of_item(&item.kind), &item.kind, 0.0, item.at));
+        }
+        world.advance(0.0, true);
+        world
+    }
+
+    /// They stand as the seeds of a sunflower do, and none beyond a wall.
+    fn place_in_a_group(&self, centre: Point, rank: usize) -> Point {
+        const GOLDEN_ANGLE: f64 = 2.4;
+        let walls = &self.ground.walls;
+        let centre = walls.nearest_free(centre);
+        let place = walls.nearest_free(centre.moved(GOLDEN_ANGLE * rank as f64, 0.8 * (rank as f64).sqrt()));
+        if walls.hide(centre, place) { centre } else { place }
+    }
+
+    /// The world of the thesis's chapter 9. Its figures rest on the order in which it draws.
+    pub(super) fn park(entrants: &[Entrant], seed: u64, has_player: bool) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let npcs = entrants.len().max(FEWEST_NPCS);
         let ground = Ground::new(AREA_PER_NPC * npcs as f64, &mut random);
-        let mut world =
-            Self { ground, things: Vec::new(), seconds: 0.0, steering: Point::default(), characters: 0, random };
+        let mut world = Self::empty(ground, random, PLAYER_SPEED);
+        world.enmities.push((PARK_NPCS, PARK_PLAYER));
         for entrant in entrants {
             world.scatter(1, Sort::Npc, &entrant.kind, entrant.speed);
         }
         world.scatter(npcs / 6, Sort::Person, "person", PERSON_SPEED);
         if has_player {
+            world.player = Some(world.things.len());
             world.scatter(1, Sort::Player, "player", PLAYER_SPEED);
         }
         world.characters = world.things.len();
@@ -186,24 +123,25 @@ impl World {
     fn scatter(&mut self, count: usize, sort: Sort, kind: &str, speed: f64) {
         for _ in 0..count {
             let at = self.ground.free_place(&mut self.random);
-            self.things.push(Thing::new(sort, kind, speed, at));
+            let mut thing = Thing::new(sort, kind, speed, at);
+            match sort {
+                Sort::Npc => thing.body.faction = PARK_NPCS,
+                Sort::Player => thing.body.faction = PARK_PLAYER,
+                _ => {}
+            }
+            self.things.push(thing);
         }
     }
 
     pub(super) fn advance(&mut self, seconds: f64, sorts: bool) {
         self.seconds += seconds;
+        self.signs.retain(|sign| sign.age_at(self.seconds) < 1.0);
+        self.move_player(seconds);
+        self.stop_chasers_short();
         for thing in &mut self.things[..self.characters] {
-            match thing.sort {
-                Sort::Person if !matches!(thing.movement, Move::ByPath(_)) => {
-                    let heading = self.random.random_range(0.0..std::f64::consts::TAU);
-                    thing.movement = Move::ByPath(thing.at.moved(heading, 8.0));
-                }
-                Sort::Player => {
-                    let x = (thing.at.x + self.steering.x).clamp(0.0, self.ground.size);
-                    let y = (thing.at.y + self.steering.y).clamp(0.0, self.ground.size);
-                    thing.movement = Move::ByPath(Point { x, y });
-                }
-                _ => {}
+            if thing.sort == Sort::Person && !matches!(thing.movement, Move::ByPath(_)) {
+                let heading = self.random.random_range(0.0..std::f64::consts::TAU);
+                thing.movement = Move::ByPath(thing.at.moved(heading, 8.0));
             }
             thing.walk(&self.ground, seconds);
             if !thing.is_caught() {
@@ -221,8 +159,11 @@ impl World {
         self.ground.around(here, range).filter(move |&other| other != npc && self.is_within(npc, other, range))
     }
 
-    fn is_within(&self, npc: usize, other: usize, range: f64) -> bool {
-        !self.things[other].is_hidden && self.things[npc].at.distance_to(self.things[other].at) <= range
+    /// And in sight.
+    pub(super) fn is_within(&self, npc: usize, other: usize, range: f64) -> bool {
+        let here = self.things[npc].at;
+        let there = self.things[other].at;
+        !self.things[other].is_hidden && here.distance_to(there) <= range && !self.ground.walls.hide(here, there)
     }
 
     fn can_reach(&self, npc: usize, other: usize, sort: Sort) -> bool {

@@ -8,11 +8,9 @@ use super::formula::{Formula, Term};
 use super::validate::Plan;
 use super::{Breeder, Member, Population, Recipe, Report, Stock};
 use crate::expr::Value;
-use crate::playground::{DEFAULT_SPEED, Design, Entrant, Playground, values_of};
+use crate::playground::{DEFAULT_SPEED, Design, Entrant, MAX_PLAYING, Playground, values_of};
 use crate::project::{link, link_masked};
 use crate::text::{Diagnostic, Result, refuse};
-
-pub const MAX_PLAYING: usize = 5000;
 
 /// For each member, the value of each of the recipe's metrics.
 #[derive(Clone, Debug)]
@@ -70,23 +68,20 @@ impl Stock {
         }
         let mut entrants = Vec::new();
         for member in members {
+            let project = member.project();
             entrants.push(Entrant {
                 name: member.name.clone(),
                 kind: self.name.clone(),
                 speed: DEFAULT_SPEED,
                 design: member.structure.design.clone(),
-                values: values_of(&link(&member.project(), &self.game)),
+                values: values_of(&link(&project, &self.game)),
+                mask: None,
+                member: Some(Arc::new(project)),
             });
         }
         for (other, design) in recipe.others.iter().zip(&self.others) {
             for number in 1..=other.count {
-                entrants.push(Entrant {
-                    name: format!("{}-{number}", other.project),
-                    kind: other.project.clone(),
-                    speed: other.speed,
-                    design: design.clone(),
-                    values: values_of(&design.program),
-                });
+                entrants.push(Entrant { speed: other.speed, ..Entrant::plain(&other.project, number, design) });
             }
         }
         Ok(entrants)
@@ -99,6 +94,7 @@ impl Stock {
         for (entrant, member) in entrants.iter_mut().zip(members) {
             let program = link_masked(&member.project(), &self.game, Some(mask));
             entrant.values = values_of(&program);
+            entrant.mask = Some(mask.to_owned());
             entrant.design = match designs.entry(Arc::as_ptr(&member.structure)) {
                 Entry::Occupied(known) => Arc::clone(known.get()),
                 Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(Design::of(program)?))),

@@ -20,7 +20,7 @@ mod trace_word;
 mod transition_moves;
 
 pub use account::{Account, Line, Mood, Verdict};
-pub use cue::{Cue, Scenario};
+pub use cue::{Cue, Given, Literal, Scenario};
 pub use game_trace::{GameTrace, is_game_trace};
 pub use outcome::Expected;
 pub use record::{Answer, Cause, Happening, Moment, Step};

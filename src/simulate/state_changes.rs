@@ -59,7 +59,11 @@ fn has_same_shape(before: &Chart, after: &Chart) -> bool {
 }
 
 /// The one of the same name, or else the one in its place in the same state, if that state has been renamed.
-fn successor<'a>(old: &Invocation, versions: &Versions<'a>, renamed: &BTreeMap<String, String>) -> Option<&'a Invocation> {
+fn successor<'a>(
+    old: &Invocation,
+    versions: &Versions<'a>,
+    renamed: &BTreeMap<String, String>,
+) -> Option<&'a Invocation> {
     let candidates = &versions.after.invocations;
     let namesake = candidates.iter().find(|new| new.name == old.name);
     let Some(holder) = renamed.get(&old.holder) else { return namesake };

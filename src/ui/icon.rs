@@ -26,5 +26,5 @@ icons! {
     SquareDashed Squirrel SunMoon Trash2 TriangleAlert Undo2 Ungroup Unlink Upload VenetianMask Wheat Workflow Wrench
     X ZoomIn ZoomOut
     AlignStartVertical ClipboardPaste Code FoldVertical Rows2 Scissors StickyNote
-    Bot CircleUser CupSoda Dna Nut PersonStanding Pin TreeDeciduous Trees
+    Bot CircleUser CupSoda Dna Nut PersonStanding Pin TreeDeciduous Trees BrickWall MapPin MousePointer2 Swords Volume2
 }

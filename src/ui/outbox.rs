@@ -34,6 +34,8 @@ pub enum Intent {
     /// Goes to the page of specs: to one of them, or to what needs none.
     ShowSpec(Option<String>),
     ShowRecipe(String),
+    /// Goes to the playground's park, where the shown recipe's crowd plays.
+    WatchCrowd,
     /// Opens a run in the debugger.
     Replay(crate::simulate::Scenario),
     /// Lets the verifier go on, or stops it until the next edit.

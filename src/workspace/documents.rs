@@ -12,16 +12,18 @@ pub enum DocumentKind {
     Scenario,
     Spec,
     Recipe,
+    Level,
 }
 
 impl DocumentKind {
-    pub const ALL: [Self; 3] = [Self::Scenario, Self::Spec, Self::Recipe];
+    pub const ALL: [Self; 4] = [Self::Scenario, Self::Spec, Self::Recipe, Self::Level];
 
     pub fn noun(self) -> &'static str {
         match self {
             Self::Scenario => "scenario",
             Self::Spec => "spec",
             Self::Recipe => "recipe",
+            Self::Level => "level",
         }
     }
 
@@ -41,6 +43,7 @@ impl DocumentKind {
             Self::Scenario => Deleted::Scenario { project, name },
             Self::Spec => Deleted::Spec { project, name },
             Self::Recipe => Deleted::Recipe { project, name },
+            Self::Level => Deleted::Level { project, name },
         }
     }
 
@@ -56,6 +59,14 @@ impl DocumentKind {
         self.files(workspace, project)
             .into_iter()
             .filter_map(|(file, blob)| Some((file.strip_suffix(".ron")?.to_owned(), blob)))
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(self, workspace: &Workspace, project: &str, name: &str) -> Result<T> {
+        workspace.project(project)?;
+        match self.stored(workspace, project).find(|(other, _)| other == name) {
+            Some((_, blob)) => format::read(&self.path(project, name), &blob),
+            None => Err(self.unknown(workspace, project, name)),
+        }
     }
 
     pub fn read_all<T: DeserializeOwned>(self, workspace: &Workspace, project: &str) -> Vec<(String, Result<T>)> {

@@ -13,6 +13,9 @@ mod folder_lock;
 pub mod format;
 pub mod gather;
 mod journal;
+#[cfg(test)]
+mod level_tests;
+pub mod levels;
 mod links;
 mod load;
 mod lock;

@@ -14,10 +14,7 @@ use crate::text::Result;
 use crate::verify::Spec;
 
 pub fn read(workspace: &Workspace, project: &str, name: &str) -> Result<Recipe> {
-    workspace.project(project)?;
-    let found = DocumentKind::Recipe.stored(workspace, project).find(|(other, _)| other == name);
-    let Some((_, blob)) = found else { return Err(DocumentKind::Recipe.unknown(workspace, project, name)) };
-    format::read(&DocumentKind::Recipe.path(project, name), &blob)
+    DocumentKind::Recipe.read(workspace, project, name)
 }
 
 pub fn read_file(path: &Path) -> Result<Recipe> {

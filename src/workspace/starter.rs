@@ -8,7 +8,7 @@ use include_dir::include_dir;
 use super::journal::Journal;
 use super::{
     Changes, DocumentKind, FileChange, PROJECT_FILE, SETTINGS_FILE, Transaction, Workspace, disk, durable, format,
-    project_format, project_saving, recipes, transaction,
+    levels, project_format, project_saving, recipes, transaction,
 };
 use crate::module::{Games, Origin};
 use crate::project::ProjectFile;
@@ -52,6 +52,8 @@ fn examples(root: &Path) -> Result<Transaction> {
         } else if let Some(name) = project_format::name_in(&DocumentKind::Recipe.folder(), rest) {
             // Laid out as Sheaf does it, so that a first edit changes only its own lines.
             recipes::put(&mut changes, project, name, name, &format::read(&path, &blob)?);
+        } else if let Some(name) = project_format::name_in(&DocumentKind::Level.folder(), rest) {
+            levels::put(&mut changes, project, name, name, &format::read(&path, &blob)?);
         }
     }
     changes.keep_records();

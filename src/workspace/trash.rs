@@ -16,6 +16,7 @@ pub enum Deleted {
     Scenario { project: String, name: String },
     Spec { project: String, name: String },
     Recipe { project: String, name: String },
+    Level { project: String, name: String },
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,7 @@ impl std::fmt::Display for Deleted {
             Self::Scenario { project, name } => write!(formatter, "scenario {name} of {project}"),
             Self::Spec { project, name } => write!(formatter, "spec {name} of {project}"),
             Self::Recipe { project, name } => write!(formatter, "recipe {name} of {project}"),
+            Self::Level { project, name } => write!(formatter, "level {name} of {project}"),
             Self::Instance { project, settings, .. } => write!(formatter, "instance {} of {project}", settings.name),
         }
     }
@@ -100,13 +102,14 @@ fn revise(changes: &mut Changes, change: impl Fn(&mut Deleted)) {
     }
 }
 
-/// Keeps a project's deleted instances, scenarios, specs and recipes restorable under its new name.
+/// Keeps a project's deleted instances and documents restorable under its new name.
 pub fn follow_rename(changes: &mut Changes, old: &str, new: &str) {
     revise(changes, |deleted| {
         if let Deleted::Instance { project, .. }
         | Deleted::Scenario { project, .. }
         | Deleted::Spec { project, .. }
-        | Deleted::Recipe { project, .. } = deleted
+        | Deleted::Recipe { project, .. }
+        | Deleted::Level { project, .. } = deleted
             && project == old
         {
             new.clone_into(project);

@@ -215,7 +215,8 @@ fn a_class_gives_and_takes_the_games_vectors_as_records() {
 fn a_number_that_its_type_cannot_hold_is_reported_and_fails_the_activity() {
     let states = r#"<state id="a"><onentry><log expr="this.load(-32768)"/><log expr="this.load(32768)"/></onentry>
         <invoke type="scai:activity" src="carry"><param name="weight" expr="1e6"/></invoke>
-        <transition event="error.invoke" target="b"/></state><state id="b"><onentry><log label="failed"/></onentry></state>"#;
+        <transition event="error.invoke" target="b"/></state>
+        <state id="b"><onentry><log label="failed"/></onentry></state>"#;
     let csharp = "class M : PAi.PAiBody { public override void Load(short count) => System.Console.WriteLine(count);
         static void Main() { var ai = new PAi.Assembly(null); ai.UseBody(new M()); ai.Npc.Start(); ai.Update(1); } }";
     let cpp = "#include <iostream>\n#include \"p_ai/Assembly.h\"
@@ -232,8 +233,10 @@ fn a_number_that_its_type_cannot_hold_is_reported_and_fails_the_activity() {
         let sandbox = Sandbox::new();
         sandbox.write("Back.scxml", chart(states));
         sandbox.write(file, main);
-        sandbox.ok(&format!("game g --language {language} --profile {language} --types Count=short; import Back.scxml"));
-        sandbox.ok("module Back --signature 'load(count: Count)'; module Back --signature 'carry(ticket, weight: Count)'");
+        sandbox
+            .ok(&format!("game g --language {language} --profile {language} --types Count=short; import Back.scxml"));
+        sandbox
+            .ok("module Back --signature 'load(count: Count)'; module Back --signature 'carry(ticket, weight: Count)'");
         sandbox.ok("new p --game g; add p Back; export p --out out");
         let refusal = "was not called, since it takes short and the chart gave";
         let expected = format!("-32768\nBack: load {refusal}: 32768\nBack: carry {refusal}: 1000000\nBack: failed\n");
@@ -258,7 +261,8 @@ fn cpp_structs_are_equal_whatever_their_padding_holds() {
             const auto mixed = [](Mixed& it) { it.tag = 1; it.number = 2.5; };
             const Spot back = over<Spot>(0xA4, spot).as<Spot>();
             const bool isWhole = back.height == -2.5 && back.inner.flag && back.inner.small == -3 && back.few == 5 &&
-                over<Mixed>(7, mixed).as<Mixed>().number == 2.5 && sheaf::Value(Derived{{}, 1, 9}).as<Derived>().last == 9;
+                over<Mixed>(7, mixed).as<Mixed>().number == 2.5 &&
+                sheaf::Value(Derived{{}, 1, 9}).as<Derived>().last == 9;
             return ignoresJunk<Spot>(spot) && ignoresJunk<Mixed>(mixed) && isWhole ? 0 : 1; }"#;
     let sandbox = project();
     sandbox.ok("export p --profile cpp --out out");

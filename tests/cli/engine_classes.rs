@@ -239,3 +239,23 @@ fn the_unreal_component_finds_its_classes_takes_the_editors_values_and_broadcast
     let refusal = "The actor neither is nor has a UGun, so the NPC does not start.";
     assert_eq!(printed, format!("{refusal}\nGun.calm Gun.angry roar Gun.calm "));
 }
+
+#[test]
+fn a_sentry_hears_chases_and_loses_the_player_on_unitys_standard_body() {
+    let script = "mcs -target:library -out:Engine.dll $STANDINS/Unity.cs $STANDINS/UnityScene.cs
+        mcs -warnaserror -langversion:7 -d:UNITY_5_3_OR_NEWER -r:Engine.dll -out:m.exe M.cs -recurse:out/*.cs
+        mono m.exe";
+    for types in ["Noise=int", "Position=UnityEngine.Vector3,Character=UnityEngine.GameObject"] {
+        let sandbox = Sandbox::examples();
+        sandbox.ok(&format!("game unity --types {types}"));
+        for project in ["sentry", "companion", "villager", "warlord"] {
+            sandbox.ok(&format!("project {project} --game unity; export {project} --profile csharp --out out"));
+        }
+        sandbox.write("M.cs", include_str!("../harness/levels/Intruder.cs"));
+        let printed = sandbox.printed_by(script);
+        let of_yard = Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix("Yard: ")));
+        let expected = ["Patrolling", "Investigating", "Fighting", "Searching", "Returning", "Patrolling"];
+        assert_eq!(Vec::from_iter(of_yard.into_iter().filter(|state| state.ends_with("ing"))), expected, "{printed}");
+        assert!(printed.contains("Hall: Searching") && printed.contains("The player is hurt: True"), "{printed}");
+    }
+}

@@ -108,7 +108,7 @@ fn stealth_game(projects: &[&str]) -> Sandbox {
     let (_, warnings) = include_str!("../harness/project.godot").split_once("[debug]").unwrap();
     sandbox.write("game/project.godot", format!("{}\n[debug]{warnings}", sandbox.read("game/project.godot")));
     for project in projects {
-        sandbox.ok(&format!("export {project} --out game/ai"));
+        sandbox.ok(&format!("export {project} --profile gdscript --out game/ai"));
     }
     open(&sandbox);
     sandbox
@@ -146,6 +146,14 @@ fn each_example_of_the_standard_body_does_its_job_in_3d() {
         "Its minion comes: true",
     ];
     assert_eq!(Vec::from_iter(printed.lines()), expected);
+}
+
+#[test]
+fn the_shooter_fights_on_the_standard_body() {
+    let printed = run(&stealth_game(&["sentry", "shooter"]), "duel.gd");
+    assert!(printed.contains("no body has the methods board, brake") && !printed.contains("ERROR"), "{printed}");
+    let expected = "It wandered: true\nIt fights: true\nIt has won: true\nIt still fights: false\n";
+    assert_eq!(String::from_iter(printed.split_inclusive('\n').filter(|line| line.starts_with("It "))), expected);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod importing;
 mod known_answers;
 mod language;
 mod layering;
+mod levels;
 mod linking;
 mod mammoth;
 mod own_target;

@@ -34,7 +34,7 @@ namespace UnityEngine {
         private static bool IsGone(Object tested) => ReferenceEquals(tested, null) || tested.isDestroyed;
     }
 
-    public class GameObject : Object {
+    public partial class GameObject : Object {
         internal List<Component> Components { get; } = new List<Component>();
 
         public T AddComponent<T>() where T : Component {
@@ -45,7 +45,7 @@ namespace UnityEngine {
         }
     }
 
-    public class Component : Object {
+    public partial class Component : Object {
         public GameObject gameObject { get; internal set; }
 
         public T[] GetComponentsInChildren<T>(bool includeInactive) => gameObject.Components.OfType<T>().ToArray();
@@ -83,7 +83,7 @@ namespace UnityEngine {
     }
 
     public static class Time {
-        public static float deltaTime => 0.5f;
+        public static float deltaTime { get; set; } = 0.5f;
     }
 
     public static class Debug {

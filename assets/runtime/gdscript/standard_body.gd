@@ -48,8 +48,10 @@ func here() -> Variant:
 	return space.here()
 
 
-## Its own place, for one who is gone.
+## Its own place, for one who is gone. A place stays as it is.
 func place_of(who: Variant) -> Variant:
+	if space.is_place(who):
+		return who
 	return space.place_of(who) if space.holds(who) else here()
 
 

@@ -61,7 +61,11 @@ func report(event: String, payload: Variant = null) -> void:
 func _first_body() -> Object:
 	if get_parent() is Node2D or get_parent() is Node3D:
 		add_to_group(StandardBody.GROUP)
-		standard_body = StandardBody.new(self)
+		standard_body = _make_standard_body()
 	else:
 		push_error("%s: its parent must be a Node2D or a Node3D, which the NPC then moves" % get_path())
 	return standard_body
+
+
+func _make_standard_body() -> StandardBody:
+	return StandardBody.new(self)

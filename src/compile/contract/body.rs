@@ -12,6 +12,7 @@ use crate::compile::targets::Target;
 use crate::compile::tree::Type;
 use crate::engine::Machine;
 use crate::module::{Game, MethodSignature};
+use crate::playground::{SOLDIER_MARKS, STANDARD_MARKS};
 use crate::project::{Linked, Program};
 use crate::text::{Diagnostic, count, list};
 
@@ -20,6 +21,10 @@ pub struct Body<'a> {
     /// In the order of their names. Two with one name differ in the types of their arguments.
     methods: Vec<BodyMethod>,
     modules: Vec<Served<'a>>,
+    /// It has calls of the standard body.
+    is_standard: bool,
+    /// It has the shooter's older names for those.
+    is_soldier: bool,
 }
 
 #[derive(Serialize)]
@@ -79,6 +84,9 @@ impl<'a> Body<'a> {
             body.modules.push(Served { name: "Members", identifier: MEMBERS_MODULE, interface, calls });
         }
         body.sort_and_name(target);
+        let has = |name: &&str| body.methods.iter().any(|method| method.name == *name);
+        body.is_standard = STANDARD_MARKS.iter().any(has);
+        body.is_soldier = SOLDIER_MARKS.iter().all(has);
         body
     }
 

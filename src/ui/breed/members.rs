@@ -6,7 +6,6 @@ use egui::{Button, Response, ScrollArea, Ui};
 use egui_extras::{Column, TableBuilder};
 
 use super::CrowdPreview;
-use super::form::{Form, part};
 use super::histogram::Histogram;
 use crate::analysis::Bred;
 use crate::editor::Command;
@@ -18,6 +17,7 @@ use crate::ui::icon::Icon;
 use crate::ui::outbox::{Intent, Outbox};
 use crate::ui::theme::{palette, sizes};
 use crate::ui::view::{Checked, View};
+use crate::ui::widgets::form::{Form, part};
 use crate::ui::widgets::{self, hint, icon_button, split_row, strong, truncated};
 
 #[derive(Default)]
@@ -93,7 +93,7 @@ fn population_buttons(ui: &mut Ui, view: View, checked: &Checked, crowd: &mut Cr
         intent = Some(Intent::open(Export::of_population(view.workspace, checked, bred.clone())));
     }
     if widgets::button(ui, Action::Playground.icon(), "Watch").clicked() {
-        intent = Some(Intent::Do(Action::Playground));
+        intent = Some(Intent::WatchCrowd);
     }
     if !bred.is_measured {
         let button = widgets::button(ui, Icon::Clock, "Measure");

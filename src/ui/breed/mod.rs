@@ -1,7 +1,6 @@
 //! The page of recipes and their populations.
 
 mod crowd_preview;
-mod form;
 mod histogram;
 mod members;
 mod parameters;
@@ -20,11 +19,11 @@ use super::outbox::{Intent, Outbox};
 use super::theme::{palette, sizes};
 use super::view::{Checked, View};
 use super::widgets::fields::pick;
+use super::widgets::form::{Form, part};
 use super::widgets::{self, icon_button, split_row};
 use crate::editor::Command;
 use crate::populate::{DEFAULT_RECIPE, Recipe, Stock};
 use crate::workspace::DocumentKind;
-use form::{Form, part};
 
 #[derive(Default)]
 pub struct Page {

@@ -3,11 +3,11 @@
 use egui::Ui;
 
 use super::Offers;
-use super::form::{Form, Item, part, removable, sized};
 use crate::module::{Parameter, ValueKind};
 use crate::populate::{Recipe, Spread, Varied};
 use crate::ui::outbox::Outbox;
 use crate::ui::widgets::fields::pick;
+use crate::ui::widgets::form::{Form, Item, part, removable, sized};
 use crate::ui::widgets::{self, hint, strong, truncated};
 
 pub fn show(ui: &mut Ui, form: &Form<Recipe>, offers: Offers, out: &mut Outbox) {

@@ -2,11 +2,11 @@
 
 use egui::Ui;
 
-use super::form::{Form, Item, part, removable, sized};
 use super::preview::Preview;
 use crate::populate::{ACTION, Condition, EVENT, Effect, Part, Recipe, Rule, built_in_rules};
 use crate::text::names;
 use crate::ui::outbox::Outbox;
+use crate::ui::widgets::form::{Form, Item, part, removable, sized};
 use crate::ui::widgets::{self, hint, section, split_row, strong};
 
 pub fn show(ui: &mut Ui, form: &Form<Recipe>, preview: &mut Preview, out: &mut Outbox) {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 
-use super::form::{Form, part, removable, sized};
 use super::{CrowdPreview, Offers, ask_to_save};
 use crate::populate::{Goal, Other, Recipe, Varied};
 use crate::ui::icon::Icon;
 use crate::ui::outbox::Outbox;
+use crate::ui::widgets::form::{Form, part, removable, sized};
 use crate::ui::widgets::{self, hint, section};
 use crate::workspace::{DocumentKind, Workspace};
 

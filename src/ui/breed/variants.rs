@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use super::Offers;
-use super::form::{Form, Item, part, removable, sized};
 use crate::module::Instance;
 use crate::populate::{ACTION, Change, EVENT, Recipe, Rule, Variant, swap_candidates};
 use crate::text::names;
 use crate::ui::outbox::Outbox;
 use crate::ui::widgets::fields::pick;
+use crate::ui::widgets::form::{Form, Item, part, removable, sized};
 use crate::ui::widgets::{self, hint};
 
 const VERB_WIDTH: f32 = 66.0;

@@ -1,85 +1,92 @@
 //! The playground's page.
 
+mod editor;
+mod levels;
 mod npc;
+mod overlays;
+mod properties;
+mod run;
 mod scene;
+mod sending;
+mod terrain;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{CentralPanel, Frame, InputState, Key, Panel, Ui};
+use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::breed::{CrowdPreview, recipe_menu};
 use super::icon::Icon;
-use super::outbox::Outbox;
+use super::outbox::{Intent, Outbox};
 use super::theme::palette;
 use super::view::{Checked, View};
-use super::waker;
 use super::widgets::camera::Camera;
 use super::widgets::fields::pick;
+use super::widgets::form::Form;
 use super::widgets::{self, faint, icon_button, split_row};
-use crate::analysis::{Bred, Picture, Playing};
-use crate::playground::{Point, STEPS_PER_SECOND};
+use crate::analysis::Picture;
+use crate::playground::{Input, Level};
+use levels::Levels;
+use run::{Pace, Run, Stage};
 
-/// Time that the world has fallen further behind is not made up for.
-const MOST_SECONDS_DUE: f64 = 0.1;
 const SPEEDS: [u32; 5] = [1, 2, 5, 20, 100];
 
+#[derive(Default)]
 pub struct Page {
-    running: Option<(Arc<Bred>, Playing)>,
-    /// That the running NPCs are under.
-    mask: Option<String>,
-    is_playing: bool,
-    speed: u32,
-    steps_due: f64,
+    levels: Levels,
+    /// Present while the level is being edited.
+    editor: Option<editor::Editor>,
+    run: Option<Run>,
+    pace: Pace,
+    /// Cones, paths and states. Until the designer says, a level has them and the park does not.
+    shows_details: Option<bool>,
     selected: Option<usize>,
+    sender: sending::Sender,
     camera: Camera,
-}
-
-impl Default for Page {
-    fn default() -> Self {
-        Self {
-            running: None,
-            mask: None,
-            is_playing: false,
-            speed: 1,
-            steps_due: 0.0,
-            selected: None,
-            camera: Camera::default(),
-        }
-    }
-}
-
-/// Where the keys steer the player.
-fn steering(input: &InputState) -> Point {
-    let is_held = |letter, arrow| input.modifiers.is_none() && (input.key_down(letter) || input.key_down(arrow));
-    let left = f64::from(is_held(Key::A, Key::ArrowLeft));
-    let right = f64::from(is_held(Key::D, Key::ArrowRight));
-    let up = f64::from(is_held(Key::W, Key::ArrowUp));
-    let down = f64::from(is_held(Key::S, Key::ArrowDown));
-    Point { x: right - left, y: down - up }
 }
 
 impl Page {
     pub fn toggle(&mut self) {
-        self.is_playing = !self.is_playing;
+        self.pace.is_playing = !self.pace.is_playing;
+        self.editor = None;
     }
 
     pub fn restart(&mut self) {
-        self.running = None;
+        self.run = None;
     }
 
-    fn picture(&self) -> Option<&Picture> {
-        let (_, playing) = self.running.as_ref()?;
-        playing.picture()?.as_ref().ok()
+    pub fn show_level(&mut self, project: &str, level: Option<String>) {
+        self.levels.choose(project, level);
+        self.editor = None;
+        self.selected = None;
+        self.camera.fit();
+    }
+
+    pub fn edit_level(&mut self) {
+        self.editor = Some(editor::Editor::default());
+        self.pace.is_playing = false;
+        self.run = None;
+    }
+
+    /// That of the piece that is selected in the editor.
+    pub fn removal(&self) -> Option<Intent> {
+        let (name, level) = self.levels.shown()?;
+        self.editor.as_ref()?.removal(&Form::of_level(self.levels.project(), name, level.as_ref().ok()?))
+    }
+
+    pub fn remove_selected(&mut self) -> Option<Intent> {
+        let removal = self.removal();
+        self.editor.as_mut()?.selected = None;
+        removal
     }
 
     pub fn seconds(&self) -> Option<f64> {
-        Some(self.picture()?.seconds)
+        Some(self.run.as_ref()?.picture()?.seconds)
     }
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.running.as_ref().is_some_and(|(_, playing)| playing.is_busy())
+        self.run.as_ref().is_some_and(Run::is_busy)
     }
 
     pub fn fit(&mut self) {
@@ -94,92 +101,142 @@ impl Page {
         crowd: &mut CrowdPreview,
         out: &mut Outbox,
     ) {
-        if self.mask != checked.mask {
-            self.mask.clone_from(&checked.mask);
-            self.restart();
+        if self.levels.project() != checked.name {
+            self.editor = None;
+            self.selected = None;
         }
-        self.follow(ui, crowd);
-        Panel::top("play controls")
-            .frame(side.inner_margin(6))
-            .show(ui, |ui| self.controls(ui, view, checked, crowd, out));
+        self.levels.follow(view, &checked.name);
+        let shown = self.levels.shown().cloned();
+        if shown.is_none() {
+            self.editor = None;
+            crowd.follow(ui.ctx(), view, checked);
+        }
+        let stage = match &shown {
+            Some((_, Ok(level))) if self.editor.is_none() => Some(Stage::Level(level.clone())),
+            Some(_) => None,
+            None => crowd.bred.clone().map(Stage::Park),
+        };
+        self.run.take_if(|run| !stage.as_ref().is_some_and(|stage| run.is_of(stage, checked)));
+        if let Some(stage) = stage {
+            self.run.get_or_insert_with(|| Run::start(ui.ctx(), view, checked, stage, self.selected)).follow(view, out);
+        }
+        let bar = Panel::top("play controls").frame(side.inner_margin(6));
+        bar.show(ui, |ui| self.controls(ui, view, checked, crowd, out));
         let centre = CentralPanel::default().frame(side.fill(palette(ui).canvas.0));
-        let Some((bred, playing)) = &self.running else {
-            centre.show(ui, |ui| crowd.status(ui));
-            return;
-        };
-        match playing.picture() {
-            None => {
+        match (&shown, &mut self.editor) {
+            (Some((_, Err(error))), _) => drop(centre.show(ui, |ui| widgets::error(ui, error))),
+            (Some((name, Ok(level))), Some(editor)) => {
+                let form = Form::of_level(&checked.name, name, level);
+                side_panel(side).show(ui, |ui| properties::show(ui, view, &form, editor, out));
+                centre.show(ui, |ui| editor.ui(ui, &mut self.camera, &form, out));
+            }
+            _ if self.run.is_some() => self.show_run(ui, side, centre),
+            _ => drop(centre.show(ui, |ui| crowd.status(ui))),
+        }
+    }
+
+    fn level(&self) -> Option<&Arc<Level>> {
+        let (_, level) = self.levels.shown()?;
+        level.as_ref().ok()
+    }
+
+    fn shows_details(&self) -> bool {
+        self.shows_details.unwrap_or(self.level().is_some())
+    }
+
+    fn show_run(&mut self, ui: &mut Ui, side: Frame, centre: CentralPanel) {
+        let shows_details = self.shows_details();
+        let Some(run) = &mut self.run else { return };
+        let mut requests = npc::Requests::default();
+        match run.outcome() {
+            Some(Err(error)) => drop(centre.show(ui, |ui| widgets::error(ui, error))),
+            Some(Ok(picture)) if !run.is_retelling() => {
+                let stage = &run.stage;
+                let panel = |ui: &mut Ui| npc::show(ui, stage, picture, &mut self.selected, &mut self.sender);
+                requests = side_panel(side).show(ui, panel).inner;
+                centre.show(ui, |ui| {
+                    requests.inputs.extend(player_row(ui, picture));
+                    scene::show(ui, &mut self.camera, stage, picture, shows_details, &mut self.selected);
+                });
+            }
+            _ => {
                 ui.ctx().request_repaint_after(Duration::from_millis(100));
-                let bar = egui::ProgressBar::new(playing.share_started()).text("Starting the NPCs…");
-                centre.show(ui, |ui| ui.add(bar));
-            }
-            Some(Err(error)) => {
-                centre.show(ui, |ui| widgets::error(ui, error));
-            }
-            Some(Ok(picture)) => {
-                Panel::right("npc")
-                    .frame(side)
-                    .default_size(360.0)
-                    .size_range(300.0..=560.0)
-                    .show(ui, |ui| npc::show(ui, bred, picture, &mut self.selected));
-                centre.show(ui, |ui| scene::show(ui, &mut self.camera, bred, picture, &mut self.selected));
+                let words = if run.is_retelling() {
+                    "Playing the run again for the debugger…"
+                } else {
+                    "Starting the NPCs…"
+                };
+                centre.show(ui, |ui| ui.add(egui::ProgressBar::new(run.share_done()).text(words)));
             }
         }
-        self.ask_for_next_picture(ui);
-    }
-
-    /// Starts over whenever the crowd has been bred again.
-    fn follow(&mut self, ui: &Ui, crowd: &CrowdPreview) {
-        let Some(bred) = &crowd.bred else {
-            self.running = None;
-            return;
-        };
-        self.running.take_if(|(played, _)| !Arc::ptr_eq(&played.population, &bred.population));
-        let start = || (bred.clone(), Playing::start(waker(ui.ctx()), bred.clone(), self.mask.clone(), self.selected));
-        let (_, playing) = self.running.get_or_insert_with(start);
-        playing.take_results();
-    }
-
-    fn ask_for_next_picture(&mut self, ui: &Ui) {
-        let Some(picture) = self.picture() else { return };
-        let shows_selected = picture.watched.as_ref().map(|watched| watched.index) == self.selected;
-        if self.is_playing {
-            let steps_per_second = f64::from(self.speed) * STEPS_PER_SECOND as f64;
-            let frame_seconds = f64::from(ui.input(|input| input.stable_dt));
-            self.steps_due =
-                (self.steps_due + frame_seconds * steps_per_second).min(MOST_SECONDS_DUE * steps_per_second);
-            ui.ctx().request_repaint();
-        } else {
-            self.steps_due = self.steps_due.fract();
-        }
-        let Some((_, playing)) = &mut self.running else { return };
-        if self.steps_due < 1.0 && shows_selected {
-            return;
-        }
-        let direction = if ui.ctx().text_edit_focused() { Point::default() } else { ui.input(steering) };
-        let is_ordered = playing.order(self.steps_due as u32, direction, self.selected);
-        if is_ordered {
-            self.steps_due = self.steps_due.fract();
-        }
+        self.pace.is_playing &= !requests.opens_debugger;
+        run.ask_for_next_picture(ui, &self.pace, self.selected, requests);
     }
 
     fn controls(&mut self, ui: &mut Ui, view: View, checked: &Checked, crowd: &CrowdPreview, out: &mut Outbox) {
         let seconds = self.seconds().unwrap_or(0.0) as u64;
-        let camera_buttons = |ui: &mut Ui| self.camera.buttons(ui);
+        let mut camera = self.camera;
+        let mut fits_again = false;
+        let camera_buttons = |ui: &mut Ui| camera.buttons(ui);
         split_row(ui, camera_buttons, |ui| {
-            let (icon, label) = if self.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Start") };
+            let (icon, label) = if self.pace.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Start") };
             if widgets::primary(ui, Some(icon), label).clicked() {
-                self.is_playing = !self.is_playing;
+                self.toggle();
             }
             if icon_button(ui, Icon::RotateCcw, "Start over").clicked() {
-                self.running = None;
+                self.restart();
             }
-            if let Some(speed) = pick(ui, "Speed", &self.speed, SPEEDS, |speed| format!("{speed}× speed")) {
-                self.speed = speed;
+            if let Some(speed) = pick(ui, "Speed", &self.pace.speed, SPEEDS, |speed| format!("{speed}× speed")) {
+                self.pace.speed = speed;
             }
             ui.monospace(format!("{}:{:02}", seconds / 60, seconds % 60));
-            recipe_menu(ui, view, checked, crowd, out);
-            widgets::truncated(ui, faint("W, A, S and D or the arrows steer the player."));
+            let mut shows_details = self.shows_details();
+            let tip = "Vision cones, paths, waypoints, and each NPC's state";
+            if ui.checkbox(&mut shows_details, "Details").on_hover_text(tip).changed() {
+                self.shows_details = Some(shows_details);
+            }
+            ui.separator();
+            if let Some(picked) = self.levels.menu(ui, out) {
+                self.show_level(&checked.name, picked);
+                fits_again = true;
+            }
+            if self.levels.shown().is_none() {
+                recipe_menu(ui, view, checked, crowd, out);
+            } else if self.editor.is_some() {
+                self.editor.take_if(|_| widgets::button(ui, Icon::CircleCheck, "Done editing").clicked());
+            } else if self.level().is_some() && widgets::button(ui, Icon::BrickWall, "Edit the level").clicked() {
+                self.edit_level();
+            }
         });
+        if !fits_again {
+            self.camera = camera;
+        }
     }
+}
+
+fn side_panel(side: Frame) -> Panel {
+    Panel::right("npc").frame(side).default_size(360.0).size_range(300.0..=560.0)
+}
+
+/// What the designer has the player do by mouse.
+fn player_row(ui: &mut Ui, picture: &Picture) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    let is_down = scene::player_in(picture).is_some_and(|player| !player.body.is_alive());
+    ui.horizontal(|ui| {
+        if is_down {
+            widgets::chip(ui, "The player is down. Start over to play on.", palette(ui).error.0);
+            return;
+        }
+        if widgets::button(ui, Icon::Volume2, "Make a noise").on_hover_text("E").clicked() {
+            inputs.push(Input::MakeNoise);
+        }
+        if widgets::button(ui, Icon::Swords, "Attack").on_hover_text("Space").clicked() {
+            inputs.push(Input::Attack);
+        }
+        widgets::truncated(
+            ui,
+            faint("W, A, S and D or the arrows steer the player. Shift sneaks, E makes a noise, and Space attacks."),
+        );
+    });
+    inputs
 }

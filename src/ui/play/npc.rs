@@ -2,15 +2,31 @@
 
 use egui::{Grid, ScrollArea, Ui};
 
+use super::run::Stage;
 use super::scene::colour_of;
-use crate::analysis::{ActorStatus, Bred, Picture, Watched};
-use crate::playground::Thing;
+use super::sending::Sender;
+use super::terrain::nth_colour;
+use crate::analysis::{ActorStatus, Picture, Watched};
+use crate::playground::{Input, Thing};
 use crate::text::{count, list};
+use crate::ui::icon::Icon;
 use crate::ui::theme::palette;
 use crate::ui::widgets::fields::pick;
 use crate::ui::widgets::{self, faint, hint, section, truncated};
 
-pub fn show(ui: &mut Ui, bred: &Bred, picture: &Picture, selected: &mut Option<usize>) {
+#[derive(Default)]
+pub struct Requests {
+    pub inputs: Vec<Input>,
+    pub opens_debugger: bool,
+}
+
+pub fn show(
+    ui: &mut Ui,
+    stage: &Stage,
+    picture: &Picture,
+    selected: &mut Option<usize>,
+    sender: &mut Sender,
+) -> Requests {
     let actors = &picture.actors;
     selected.take_if(|index| *index >= actors.len());
     let options = [None].into_iter().chain((0..actors.len()).map(Some));
@@ -21,18 +37,29 @@ pub fn show(ui: &mut Ui, bred: &Bred, picture: &Picture, selected: &mut Option<u
     if let Some(picked) = pick(ui, "Shown NPC", selected, options, label) {
         *selected = picked;
     }
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match &picture.watched {
-        None => crowd(ui, bred, picture),
-        Some(watched) => one_npc(ui, bred, picture, watched),
+    let mut requests = Requests::default();
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let Some(watched) = &picture.watched else { return crowd(ui, stage, picture) };
+        condition(ui, stage, picture, watched.index);
+        let tip = "With all that has happened to it so far. A member with charts of its own becomes a project first.";
+        requests.opens_debugger = widgets::button(ui, Icon::Bug, "Open in the debugger").on_hover_text(tip).clicked();
+        requests.inputs.extend(sender.ui(ui, watched));
+        states(ui, watched);
+        trace(ui, watched);
     });
+    requests
 }
 
-fn one_npc(ui: &mut Ui, bred: &Bred, picture: &Picture, watched: &Watched) {
-    let index = watched.index;
-    if let Some(member) = bred.population.members.get(index)
-        && !member.draw.variants.is_empty()
+fn condition(ui: &mut Ui, stage: &Stage, picture: &Picture, index: usize) {
+    let body = &picture.things[index].body;
+    let label = match stage {
+        Stage::Park(bred) => bred.population.members.get(index).map(|member| member.draw.variants.join(", ")),
+        Stage::Level(level) => Some(format!("{}, health {:.0}", level.factions[body.faction].name, body.health)),
+    };
+    if let Some(label) = label
+        && !label.is_empty()
     {
-        widgets::chip(ui, member.draw.variants.join(", "), colour_of(ui, bred, index));
+        widgets::chip(ui, label, colour_of(ui, stage, picture, index));
     }
     let actor = &picture.actors[index];
     if let Some(fault) = &actor.fault {
@@ -43,25 +70,51 @@ fn one_npc(ui: &mut Ui, bred: &Bred, picture: &Picture, watched: &Watched) {
         ui.add(bar.text(format!("Energy {energy:.0}")));
     }
     ui.label(metrics(&picture.things[index..=index]));
-    states(ui, watched);
-    trace(ui, watched);
 }
 
-fn crowd(ui: &mut Ui, bred: &Bred, picture: &Picture) {
-    hint(ui, "Click an NPC to see its states and its trace.");
+fn crowd(ui: &mut Ui, stage: &Stage, picture: &Picture) {
+    if let Stage::Level(level) = stage
+        && !level.description.is_empty()
+    {
+        ui.label(&level.description);
+    }
+    hint(ui, "Click an NPC to see its states and its trace, to send it an event, or to debug it.");
     first_fault(ui, &picture.actors);
+    if !picture.lacks.is_empty() {
+        section(ui, "What is lacking here");
+    }
+    for lack in &picture.lacks {
+        widgets::banner(ui, Icon::TriangleAlert, palette(ui).warning.0, |ui| {
+            widgets::note(ui, lack, palette(ui).text.0);
+        });
+    }
     section(ui, "All members together");
-    ui.label(metrics(&picture.things[..bred.population.members.len()]));
-    let variants = &bred.input.recipe.variants;
-    if !variants.is_empty() {
-        section(ui, "Colours, by a member's last variant");
+    let mut legend = Vec::new();
+    match stage {
+        Stage::Park(bred) => {
+            let members = &bred.population.members;
+            ui.label(metrics(&picture.things[..members.len()]));
+            let variants = &bred.input.recipe.variants;
+            if variants.is_empty() {
+                return;
+            }
+            section(ui, "Colours, by a member's last variant");
+            for variant in [None].into_iter().chain(variants.iter().map(|variant| Some(&variant.name))) {
+                if let Some(index) = members.iter().position(|member| member.draw.variants.last() == variant) {
+                    legend.push((variant.map_or("none", String::as_str), colour_of(ui, stage, picture, index)));
+                }
+            }
+        }
+        Stage::Level(level) => {
+            ui.label(metrics(&picture.things[..picture.actors.len()]));
+            section(ui, "Colours, by faction");
+            legend
+                .extend(level.factions.iter().enumerate().map(|(index, it)| (it.name.as_str(), nth_colour(ui, index))));
+        }
     }
     ui.horizontal_wrapped(|ui| {
-        if !variants.is_empty() {
-            colour_chip(ui, bred, None);
-        }
-        for variant in variants {
-            colour_chip(ui, bred, Some(&variant.name));
+        for (name, colour) in legend {
+            widgets::chip(ui, name, colour);
         }
     });
 }
@@ -74,13 +127,6 @@ fn first_fault(ui: &mut Ui, actors: &[ActorStatus]) {
             widgets::error(ui, fault);
             return;
         }
-    }
-}
-
-/// Shows nothing unless it is some member's last variant.
-fn colour_chip(ui: &mut Ui, bred: &Bred, variant: Option<&String>) {
-    if let Some(index) = bred.population.members.iter().position(|member| member.draw.variants.last() == variant) {
-        widgets::chip(ui, variant.map_or("none", String::as_str), colour_of(ui, bred, index));
     }
 }
 

@@ -1,71 +1,58 @@
-//! The world from above.
+//! The running world from above.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, Ui};
+use egui::{Color32, Pos2, Ui};
 
-use crate::analysis::{Bred, Picture};
+use super::run::Stage;
+use super::terrain::{Looks, Terrain, nth_colour};
+use crate::analysis::Picture;
 use crate::module::Layer;
-use crate::playground::{Point, Sort, TRUNK_RADIUS, Thing};
-use crate::ui::icon::Icon;
-use crate::ui::theme::{Palette, palette};
+use crate::playground::{Sort, Thing};
+use crate::ui::theme::palette;
 use crate::ui::widgets::camera::Camera;
 
-const POINTS_PER_METRE: f32 = 32.0;
-/// Room for an NPC at the very edge.
-const BORDER: f32 = 0.6 * POINTS_PER_METRE;
-/// Below this zoom, a thing is a dot.
-const SMALLEST_ICON_ZOOM: f32 = 0.4;
 const GESTURE_SECONDS: f64 = 1.2;
-/// The layers whose colours variants take in turn.
-const VARIANT_COLOURS: [Layer; 5] =
-    [Layer::Sensor, Layer::Coordinator, Layer::Analyzer, Layer::Actuator, Layer::Strategizer];
+/// In a larger crowd only the selected NPC has its details drawn.
+const MOST_WITH_DETAILS: usize = 100;
 
-/// Members with the same variants have the same colour.
-pub fn colour_of(ui: &Ui, bred: &Bred, actor: usize) -> Color32 {
-    let palette = palette(ui);
-    let Some(member) = bred.population.members.get(actor) else { return palette.error.0 };
+/// In the park it goes by a member's last variant, and in a level by its faction.
+pub fn colour_of(ui: &Ui, stage: &Stage, picture: &Picture, actor: usize) -> Color32 {
+    let Stage::Park(bred) = stage else { return nth_colour(ui, picture.things[actor].body.faction) };
+    let Some(member) = bred.population.members.get(actor) else { return palette(ui).error.0 };
     let variants = &bred.input.recipe.variants;
-    let last_variant = variants.iter().rposition(|variant| member.draw.variants.contains(&variant.name));
-    match last_variant {
-        Some(index) => palette.layer(VARIANT_COLOURS[index % VARIANT_COLOURS.len()]),
-        None => palette.layer(Layer::Decider),
+    match variants.iter().rposition(|variant| member.draw.variants.contains(&variant.name)) {
+        Some(index) => nth_colour(ui, index),
+        None => palette(ui).layer(Layer::Decider),
     }
 }
 
-struct Looks {
-    icon: Icon,
-    colour: Color32,
-    metres: f32,
+pub fn player_in(picture: &Picture) -> Option<&Thing> {
+    picture.things.iter().find(|thing| thing.sort == Sort::Player)
 }
 
-/// What painting one frame needs.
 struct Scene<'a> {
-    ui: &'a Ui,
-    palette: &'a Palette,
-    camera: Camera,
-    /// Its length on the screen.
-    metre: f32,
-    bred: &'a Bred,
+    terrain: Terrain,
+    stage: &'a Stage,
     picture: &'a Picture,
     selected: Option<usize>,
 }
 
-pub fn show(ui: &mut Ui, camera: &mut Camera, bred: &Bred, picture: &Picture, selected: &mut Option<usize>) {
-    let side = picture.size as f32 * POINTS_PER_METRE + 2.0 * BORDER;
-    let (ui, background) = camera.frame(ui, "World", [side; 2]);
-    let scene = Scene {
-        ui: &ui,
-        palette: palette(&ui),
-        camera: *camera,
-        metre: POINTS_PER_METRE * camera.zoom,
-        bred,
-        picture,
-        selected: *selected,
-    };
-    scene.paint_ground(side);
+pub fn show(
+    ui: &mut Ui,
+    camera: &mut Camera,
+    stage: &Stage,
+    picture: &Picture,
+    shows_details: bool,
+    selected: &mut Option<usize>,
+) {
+    let (terrain, background) = Terrain::open(ui, camera, picture.far_corner, true);
+    let scene = Scene { terrain, stage, picture, selected: *selected };
+    let is_shown = |&actor: &usize| picture.actors.len() <= MOST_WITH_DETAILS || *selected == Some(actor);
+    let detailed = if shows_details { (0..picture.actors.len()).filter(is_shown).collect() } else { Vec::new() };
+    scene.paint_ground(&detailed);
     // Backwards, so that characters lie over trees and items.
     for (index, thing) in picture.things.iter().enumerate().rev() {
         if !thing.is_caught() && (thing.is_character() || !thing.is_hidden) {
-            scene.paint_thing(index, thing);
+            scene.paint_thing(index, thing, detailed.contains(&index));
         }
     }
     if background.clicked()
@@ -76,86 +63,82 @@ pub fn show(ui: &mut Ui, camera: &mut Camera, bred: &Bred, picture: &Picture, se
 }
 
 impl Scene<'_> {
-    fn on_screen(&self, at: Point) -> Pos2 {
-        let x = at.x as f32 * POINTS_PER_METRE + BORDER;
-        let y = at.y as f32 * POINTS_PER_METRE + BORDER;
-        self.camera.to_screen([x, y])
+    fn looks(&self, index: usize) -> Looks {
+        let thing = &self.picture.things[index];
+        let colour = colour_of(&self.terrain.ui, self.stage, self.picture, index);
+        Looks::of(self.terrain.palette(), thing.sort, &thing.kind, colour)
     }
 
-    fn looks(&self, index: usize) -> Looks {
-        let palette = self.palette;
-        let thing = &self.picture.things[index];
-        match thing.sort {
-            Sort::Npc => {
-                let icon = if thing.kind.contains("squirrel") { Icon::Squirrel } else { Icon::Bot };
-                Looks { icon, colour: colour_of(self.ui, self.bred, index), metres: 0.85 }
+    fn paint_ground(&self, detailed: &[usize]) {
+        let terrain = &self.terrain;
+        let walls = match self.stage {
+            Stage::Park(_) => &[][..],
+            Stage::Level(level) => &level.walls,
+        };
+        if let (Stage::Level(level), [_, ..]) = (self.stage, detailed) {
+            for spawn in &level.spawns {
+                terrain.paint_route(&spawn.waypoints, terrain.palette().weak.0);
             }
-            Sort::Person => Looks { icon: Icon::PersonStanding, colour: palette.text.0, metres: 1.1 },
-            Sort::Player => Looks { icon: Icon::CircleUser, colour: palette.accent.0, metres: 1.2 },
-            Sort::Item if &*thing.kind == "acorn" => {
-                Looks { icon: Icon::Nut, colour: palette.warning.0.gamma_multiply(0.6), metres: 0.42 }
+        }
+        for &actor in detailed {
+            let thing = &self.picture.things[actor];
+            if thing.body.is_alive() && !thing.is_caught() {
+                terrain.paint_cone(thing, walls, self.looks(actor).colour);
+                terrain.paint_way(thing, self.looks(actor).colour);
             }
-            Sort::Item => Looks { icon: Icon::CupSoda, colour: palette.weak.0, metres: 0.45 },
-            Sort::Bin => Looks { icon: Icon::Trash2, colour: palette.weak.0, metres: 0.8 },
-            Sort::Tree => Looks {
-                icon: Icon::TreeDeciduous,
-                colour: palette.good.0.gamma_multiply(0.7),
-                metres: 5.0 * TRUNK_RADIUS as f32,
-            },
+        }
+        terrain.paint_walls(walls);
+        for &sign in &self.picture.signs {
+            terrain.paint_sign(sign, self.picture.world_seconds);
         }
     }
 
-    fn paint_ground(&self, side: f32) {
-        let ground = Rect::from_min_max(self.camera.to_screen([0.0; 2]), self.camera.to_screen([side; 2]));
-        let colour = self.palette.canvas.0.lerp_to_gamma(self.palette.good.0, 0.09);
-        self.ui.painter().rect_filled(ground, 6.0, colour);
-    }
-
-    fn paint_thing(&self, index: usize, thing: &Thing) {
-        let at = self.on_screen(thing.at);
-        if !self.ui.clip_rect().expand(self.metre).contains(at) {
+    fn paint_thing(&self, index: usize, thing: &Thing, shows_state: bool) {
+        let terrain = &self.terrain;
+        let at = terrain.on_screen(thing.at);
+        if !terrain.ui.clip_rect().expand(terrain.metre).contains(at) {
             return;
         }
-        let looks = self.looks(index);
-        let size = looks.metres * self.metre;
-        let colour = if thing.is_hidden { looks.colour.gamma_multiply(0.4) } else { looks.colour };
-        if self.camera.zoom < SMALLEST_ICON_ZOOM {
-            let smallest_radius = if thing.is_character() { 2.0 } else { 0.8 };
-            self.ui.painter().circle_filled(at, (size * 0.35).max(smallest_radius), colour);
-        } else {
-            self.paint_text(at, looks.icon, size, colour);
+        let mut looks = self.looks(index);
+        if thing.is_hidden || !thing.body.is_alive() {
+            looks.colour = looks.colour.gamma_multiply(0.4);
+        }
+        terrain.paint_thing(at, &looks, thing.sort, &thing.kind);
+        terrain.paint_health(at, thing);
+        if terrain.has_room_for_icons() {
             self.paint_load_and_gesture(at, thing);
         }
-        if let Some(ring_colour) = self.ring_colour(index, thing, colour) {
-            self.ui.painter().circle_stroke(at, (0.7 * self.metre).max(6.0), Stroke::new(1.5, ring_colour));
+        if shows_state {
+            terrain.paint_caption(at, &self.picture.actors[index].leading_state, terrain.palette().text.0);
+        }
+        if let Some(ring_colour) = self.ring_colour(index, thing, looks.colour) {
+            terrain.paint_ring(at, ring_colour);
         }
     }
 
     fn paint_load_and_gesture(&self, at: Pos2, thing: &Thing) {
+        let terrain = &self.terrain;
+        let metre = terrain.metre;
         if let Some(item) = thing.carried {
             let looks = self.looks(item);
-            self.paint_text(at + egui::vec2(0.45, 0.2) * self.metre, looks.icon, 0.36 * self.metre, looks.colour);
+            terrain.paint_text(at + egui::vec2(0.45, 0.2) * metre, looks.icon, 0.36 * metre, looks.colour);
         }
         if let Some((gesture, began)) = &thing.gesture
             && self.picture.world_seconds - began < GESTURE_SECONDS
         {
-            self.paint_text(at - egui::vec2(0.0, 0.45 * self.metre + 7.0), gesture, 11.0, self.palette.text.0);
+            terrain.paint_text(at - egui::vec2(0.0, 0.6 * metre + 10.0), gesture, 11.0, terrain.palette().text.0);
         }
-    }
-
-    fn paint_text(&self, at: Pos2, text: impl ToString, size: f32, colour: Color32) {
-        self.ui.painter().text(at, Align2::CENTER_CENTER, text, FontId::proportional(size.round()), colour);
     }
 
     /// An NPC that has stopped has a ring, and so do the player and the selected one.
     fn ring_colour(&self, index: usize, thing: &Thing, thing_colour: Color32) -> Option<Color32> {
         let has_stopped = self.picture.actors.get(index).is_some_and(|actor| actor.fault.is_some());
         if has_stopped {
-            Some(self.palette.error.0)
+            Some(self.terrain.palette().error.0)
         } else if thing.sort == Sort::Player {
             Some(thing_colour)
         } else if self.selected == Some(index) {
-            Some(self.palette.text.0)
+            Some(self.terrain.palette().text.0)
         } else {
             None
         }
@@ -164,9 +147,9 @@ impl Scene<'_> {
     /// The nearest one, if any is within reach of the pointer.
     fn actor_near(&self, pointer: Pos2) -> Option<usize> {
         let mut nearest = None;
-        let mut least_distance = self.metre.max(18.0);
+        let mut least_distance = self.terrain.metre.max(18.0);
         for (actor, thing) in self.picture.things[..self.picture.actors.len()].iter().enumerate() {
-            let distance = self.on_screen(thing.at).distance(pointer);
+            let distance = self.terrain.on_screen(thing.at).distance(pointer);
             if !thing.is_caught() && distance < least_distance {
                 nearest = Some(actor);
                 least_distance = distance;

@@ -8,6 +8,7 @@ mod debugging;
 mod drawing;
 mod importing;
 mod painter;
+mod playing;
 mod proving;
 mod safety;
 mod shooter;

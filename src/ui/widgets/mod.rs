@@ -3,6 +3,7 @@
 pub mod camera;
 pub mod code;
 pub mod fields;
+pub mod form;
 mod highlight;
 pub mod path_field;
 

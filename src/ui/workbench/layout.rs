@@ -36,7 +36,7 @@ impl Workbench {
         let view = self.state.view();
         let Some(checked) = view.project else { return };
         self.show_tabs(ui, side, out);
-        if self.shows_crowd() {
+        if self.mode == Mode::Breed {
             self.crowd.follow(ui.ctx(), view, checked);
         }
         let centre = CentralPanel::default().frame(side);

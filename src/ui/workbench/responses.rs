@@ -60,6 +60,10 @@ impl Workbench {
             Intent::Follow(event) => self.board.follow(event),
             Intent::ShowSpec(name) => self.show_spec(name),
             Intent::ShowRecipe(name) => self.crowd.name = Some(name),
+            Intent::WatchCrowd => {
+                self.playing.show_level(self.current_tab.as_deref().unwrap_or_default(), None);
+                self.turn_to_page(Mode::Play);
+            }
             Intent::Replay(scenario) => self.replay(scenario),
             Intent::Verify(true) => self.state.service.proofs.is_stopped = false,
             Intent::Verify(false) => self.state.service.proofs.stop(),
@@ -130,6 +134,12 @@ impl Workbench {
             | Command::DuplicateProject { .. }
             | Command::ImportRole { .. } => self.show_project(&created),
             Command::SaveRecipe { .. } | Command::CopyRecipe { .. } => self.crowd.name = Some(created),
+            Command::AddLevel { project, old, .. } => {
+                self.playing.show_level(project, Some(created));
+                if old.is_none() {
+                    self.playing.edit_level();
+                }
+            }
             Command::Adopt { .. } => {
                 self.mode = Mode::Compose;
                 self.show_project(&created);
@@ -210,6 +220,7 @@ impl Workbench {
                 self.board.focus_find();
             }
             Action::Fit if self.shown_mode() == Mode::Play => self.playing.fit(),
+            Action::Remove if self.shown_mode() == Mode::Play => return self.playing.remove_selected(),
             Action::Fit => self.board.fit(),
             _ => return self.intent_of(action),
         }
@@ -222,6 +233,9 @@ impl Workbench {
             && ChartView::takes(action)
         {
             return chart.intent_of(action);
+        }
+        if action == Action::Remove && self.shown_mode() == Mode::Play {
+            return self.playing.removal();
         }
         let mut view = self.view();
         if self.shown_mode() != Mode::Compose {

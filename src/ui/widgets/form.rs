@@ -1,6 +1,7 @@
-//! A part of a recipe as it is shown, with the way to that part in the stored one.
+//! A part of a recipe or a level as it is shown, with the way to that part in the stored one.
 
 use std::mem::discriminant;
+use std::rc::Rc;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use egui::Ui;
 
 use crate::editor::{Command, Revision};
 use crate::module::ValueKind;
+use crate::playground::Level;
 use crate::populate::Recipe;
 use crate::text::{Diagnostic, Result, names, refuse};
 use crate::ui::icon::Icon;
@@ -15,14 +17,11 @@ use crate::ui::outbox::{Intent, Outbox};
 use crate::ui::widgets::fields::{pick, saved_line, saved_paragraph};
 use crate::ui::widgets::{self, split_row};
 
-type Accessor<T> = dyn Fn(&mut Recipe) -> Option<&mut T> + Send + Sync;
-
 pub struct Form<'a, T> {
     pub value: &'a T,
     pub project: &'a str,
-    recipe_name: &'a str,
-    /// Finds the part in the stored recipe, unless it has been removed since it was shown.
-    accessor: Arc<Accessor<T>>,
+    /// The command that makes an edit of this part in the stored whole.
+    command: Rc<dyn Fn(Revision<T>) -> Command + 'a>,
 }
 
 /// One item of a list.
@@ -47,7 +46,7 @@ macro_rules! part {
         }
     };
 }
-pub(super) use part;
+pub(in crate::ui) use part;
 
 pub fn sized<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) -> R {
     let size = egui::vec2(width, ui.spacing().interact_size.y);
@@ -61,11 +60,21 @@ pub fn sized<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) -> 
 }
 
 impl<'a> Form<'a, Recipe> {
-    pub fn of(project: &'a str, recipe_name: &'a str, value: &'a Recipe) -> Self {
-        Self { value, project, recipe_name, accessor: Arc::new(|recipe| Some(recipe)) }
+    pub fn of(project: &'a str, name: &'a str, value: &'a Recipe) -> Self {
+        let command = move |revision| Command::ReviseRecipe { project: project.into(), name: name.into(), revision };
+        Self { value, project, command: Rc::new(command) }
     }
+}
 
-    /// A field for a name that other parts of the recipe refer to.
+impl<'a> Form<'a, Level> {
+    pub fn of_level(project: &'a str, name: &'a str, value: &'a Level) -> Self {
+        let command = move |revision| Command::ReviseLevel { project: project.into(), name: name.into(), revision };
+        Self { value, project, command: Rc::new(command) }
+    }
+}
+
+impl<'a, T: Clone + Send + Sync + 'static> Form<'a, T> {
+    /// A field for a name that other parts of the whole refer to.
     pub fn name(
         &self,
         ui: &mut Ui,
@@ -73,36 +82,33 @@ impl<'a> Form<'a, Recipe> {
         label: &str,
         index: usize,
         saved: &str,
-        rename: fn(&mut Recipe, usize, &str) -> Result<()>,
+        rename: fn(&mut T, usize, &str) -> Result<()>,
     ) {
         saved_line(ui, out, &format!("Name of {label}"), saved, "name", |text| {
             let name = names::tidy(text);
-            self.attempt(move |recipe| rename(recipe, index, &name))
+            self.attempt(move |whole| rename(whole, index, &name))
         });
     }
-}
 
-impl<'a, T: Clone + Send + Sync + 'static> Form<'a, T> {
-    pub fn at<U>(&self, value: &'a U, step: impl Fn(&mut T) -> Option<&mut U> + Send + Sync + 'static) -> Form<'a, U> {
-        let find_whole = self.accessor.clone();
-        Form {
-            value,
-            project: self.project,
-            recipe_name: self.recipe_name,
-            accessor: Arc::new(move |recipe| step(find_whole(recipe)?)),
-        }
+    pub fn at<U: 'static>(
+        &self,
+        value: &'a U,
+        step: impl Fn(&mut T) -> Option<&mut U> + Send + Sync + 'static,
+    ) -> Form<'a, U> {
+        let of_whole = self.command.clone();
+        let step = Arc::new(step);
+        let command = move |Revision(change): Revision<U>| {
+            let step = step.clone();
+            of_whole(Revision(Arc::new(move |whole| match step(whole) {
+                Some(part) => change(part),
+                None => refuse!("That part has just been removed."),
+            })))
+        };
+        Form { value, project: self.project, command: Rc::new(command) }
     }
 
-    fn attempt(&self, change: impl Fn(&mut T) -> Result<()> + Send + Sync + 'static) -> Intent {
-        let find_part = self.accessor.clone();
-        let revision = Revision(Arc::new(move |recipe| {
-            let Some(part) = find_part(recipe) else {
-                refuse!("That part of the recipe has just been removed.");
-            };
-            change(part)
-        }));
-        let project = self.project.to_owned();
-        Intent::Edit(Command::ReviseRecipe { project, name: self.recipe_name.to_owned(), revision })
+    pub fn attempt(&self, change: impl Fn(&mut T) -> Result<()> + Send + Sync + 'static) -> Intent {
+        Intent::Edit((self.command)(Revision(Arc::new(change))))
     }
 
     pub fn change(&self, change: impl Fn(&mut T) + Send + Sync + 'static) -> Intent {
