@@ -117,6 +117,9 @@ impl Host for Game<'_> {
     fn observe(&mut self, note: Note) {
         match note {
             Note::Entered { state } => self.record.entered.push(state),
+            Note::Took { .. } | Note::GuardFalse { .. } if let Some(retelling) = &mut self.record.retelling => {
+                retelling.has_stirred = true;
+            }
             Note::Reached { delivered, .. } => self.record.note_moment(delivered, self.seconds),
             _ => {}
         }
@@ -195,15 +198,18 @@ impl Actor {
         }
     }
 
-    /// A cue follows the answers that were given in its course.
+    /// Does the work, and notes it as a cue if this NPC is being retold.
     fn retold(&mut self, cue: impl FnOnce(&Self) -> Cue, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if self.record.retelling.is_none() {
             return work(self);
         }
         let cue = cue(self);
+        if let Some(retelling) = &mut self.record.retelling {
+            retelling.begin(&cue);
+        }
         let outcome = work(self);
         if let Some(retelling) = &mut self.record.retelling {
-            retelling.cues.push(cue);
+            retelling.end(cue);
         }
         outcome
     }

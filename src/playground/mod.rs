@@ -230,7 +230,7 @@ impl Playground {
             }
         }
         let actor = again.actors.get_mut(npc)?;
-        let steps = actor.record.retelling.take()?.cues;
+        let steps = actor.record.retelling.take()?.into_cues();
         Some(Scenario { mask: actor.entrant.mask.clone(), steps, ..Scenario::default() })
     }
 

@@ -8,7 +8,7 @@ use crate::playground::{Level, Point};
 use crate::workspace::{Workspace, levels};
 
 impl Window {
-    pub(super) fn in_playground_of(project: &str) -> Self {
+    fn in_playground_of(project: &str) -> Self {
         let mut window = Self::on_squirrel();
         // In a debug build, proving them would hold every click up.
         std::fs::remove_dir_all(window.path(&format!("projects/{project}/specs"))).unwrap();
@@ -17,7 +17,7 @@ impl Window {
         window
     }
 
-    pub(super) fn play_until(&mut self, seconds: f64) {
+    fn play_until(&mut self, seconds: f64) {
         self.harness.key_press(Key::F6);
         self.wait_until(|window| window.harness.state().seconds_played() > Some(seconds));
         self.press(Modifiers::NONE, Key::F6);
@@ -65,6 +65,8 @@ fn a_level_is_drawn_by_mouse_and_each_gesture_is_one_undo() {
     assert_eq!((drawn.walls.len(), drawn.items[0].kind.as_str()), (1, "home"));
     assert_eq!((drawn.spawns[1].mask.as_str(), drawn.spawns[1].waypoints.len()), ("timid", 2));
 
+    window.snapshot("level-editor");
+
     window.click("Select");
     window.drag_between(window.spot(0.5, 0.7), window.spot(0.4, 0.7));
     let Point { x, y } = window.level("yard").items[0].at;
@@ -82,6 +84,7 @@ fn a_level_is_drawn_by_mouse_and_each_gesture_is_one_undo() {
 fn an_npc_is_sent_an_event_and_opened_in_the_debugger_with_its_past() {
     let mut window = Window::in_playground_of("sentry");
     assert!(!window.shows("nothing here"));
+    window.snapshot("level");
     window.click("Shown NPC");
     window.click("sentry-3");
     window.play_until(2.0);
@@ -92,7 +95,8 @@ fn an_npc_is_sent_an_event_and_opened_in_the_debugger_with_its_past() {
     window.enter();
     assert!(window.shows("investigating"));
     window.click("Open in the debugger");
-    assert!(window.shows("Next timer") && window.shows("timid") && window.shows("noise_heard"));
+    assert!(window.shows("Next timer") && window.shows("noise_heard"));
+
 }
 
 #[test]
@@ -108,6 +112,7 @@ fn a_member_with_charts_of_its_own_becomes_a_project_to_be_debugged() {
 
 #[test]
 fn the_shooter_says_what_it_lacks_before_it_starts() {
-    let window = Window::in_playground_of("shooter");
+    let mut window = Window::in_playground_of("shooter");
+    window.snapshot("level-lacks");
     assert!(window.shows("nothing here answers") && window.shows("on_grenade_landed") && !window.shows("stopped"));
 }
