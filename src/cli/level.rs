@@ -77,6 +77,10 @@ fn named_point(text: &str) -> Result<(String, Point), String> {
 impl LevelCommand {
     fn edit(&self, level: &mut Level) -> Result<()> {
         let size = self.size.unwrap_or(Point { x: level.width, y: level.height });
+        if *level == Level::default() {
+            level.player.at.y = size.y / 2.0;
+            level.spawns[0].at = Point { x: (0.7 * size.x).round(), y: size.y / 2.0 };
+        }
         level.width = size.x;
         level.height = size.y;
         level.player.at = self.player.unwrap_or(level.player.at);

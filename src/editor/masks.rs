@@ -46,7 +46,8 @@ pub fn edit(changes: &mut Changes, project_name: &str, mask: &str, edit: &MaskEd
         }
         MaskEdit::Delete => {
             require_unused(changes, project_name, &mask)?;
-            delete(&project, &mut file, &mask)
+            let warnings = levels::warnings_of_loss(changes, project_name, |_, spawn| spawn.mask == mask);
+            Outcome { warnings, ..delete(&project, &mut file, &mask) }
         }
     };
     save_project(changes, project_name, &file)?;
@@ -72,7 +73,7 @@ fn rename(changes: &mut Changes, project: &str, file: &mut ProjectFile, mask: &s
         spec.mask = Some(name.to_owned());
         changes.put_ron(DocumentKind::Spec.path(project, &spec_name), &spec);
     }
-    levels::revise_spawns_of(changes, project, |spawn| levels::follow(&mut spawn.mask, mask, name));
+    levels::revise_spawns_of(changes, project, project, |spawn| levels::follow(&mut spawn.mask, mask, name));
     Outcome::new(format!("rename the mask {mask} to {name}")).creating(name)
 }
 

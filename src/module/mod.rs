@@ -17,6 +17,7 @@ mod pattern_charts;
 mod patterns;
 mod positions;
 mod rank;
+pub mod standard_body;
 #[cfg(test)]
 pub mod tests;
 mod twin;

@@ -194,7 +194,9 @@ impl Actor {
         {
             self.record.fault = Some(fault);
             self.scripts = None;
-            self.world.borrow_mut().things[self.thing].movement = Move::Still;
+            let thing = &mut self.world.borrow_mut().things[self.thing];
+            thing.movement = Move::Still;
+            thing.body.go_numb();
         }
     }
 

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_PLAYING;
 use super::ground::Point;
 use super::walls::Wall;
 use crate::text::{Format, Result, names, refuse};
@@ -10,6 +9,8 @@ use crate::text::{Format, Result, names, refuse};
 const SIDES: std::ops::RangeInclusive<f64> = 5.0..=200.0;
 /// Paths are found between the corners of all of them.
 const MOST_WALLS: usize = 200;
+/// Each looks at all the others that are near.
+const MOST_NPCS: usize = 500;
 const MOST_PLACES: usize = 2000;
 
 /// Lengths are in metres, from the top left corner.
@@ -25,6 +26,7 @@ pub struct Level {
     pub player: Player,
     pub walls: Vec<Wall>,
     pub items: Vec<Item>,
+    #[serde(default)]
     pub spawns: Vec<Spawn>,
 }
 
@@ -267,8 +269,8 @@ impl Level {
         for spawn in &self.spawns {
             self.faction(&spawn.faction)?;
             total = total.saturating_add(spawn.count);
-            if spawn.count == 0 || total > MAX_PLAYING {
-                refuse!("A spawn point has at least one NPC, and a level {MAX_PLAYING} at most.");
+            if spawn.count == 0 || total > MOST_NPCS {
+                refuse!("A spawn point has at least one NPC, and a level {MOST_NPCS} at most.");
             }
             if !spawn.facing.is_finite() {
                 refuse!("A spawn point faces a number of degrees, such as 90.");

@@ -25,9 +25,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use actor::{Actor, Entry};
+pub use body::Sign;
 #[cfg(feature = "gui")]
 pub use body::{FULL_HEALTH, SignKind};
-pub use body::{SOLDIER_MARKS, STANDARD_MARKS, Sign};
 pub use ground::{Point, TRUNK_RADIUS};
 pub use level::Level;
 pub use player::{Input, Steering};
@@ -48,7 +48,6 @@ use crate::text::{IdVec, Result};
 use lacks::Lacks;
 use retelling::Retelling;
 
-pub const MAX_PLAYING: usize = 5000;
 pub const STEPS_PER_SECOND: u64 = 60;
 /// NPCs take turns, so that each thinks ten times a second.
 const STEPS_PER_THOUGHT: u64 = 6;
@@ -66,7 +65,7 @@ pub struct Design {
 impl Design {
     pub fn of(program: Program) -> Result<Self> {
         let machine = machine_of(&program, &check(&program)).map_err(|(_, error)| error)?;
-        Ok(Self { program, body: body::Fitting::of(&machine), machine: Arc::new(machine) })
+        Ok(Self { body: body::Fitting::of(&program, &machine), program, machine: Arc::new(machine) })
     }
 }
 
@@ -100,7 +99,7 @@ impl Entrant {
 }
 
 #[derive(Clone)]
-enum Stage {
+enum Setting {
     Park { has_player: bool },
     Level(Arc<Level>),
 }
@@ -113,7 +112,7 @@ pub struct Playground {
     engine: Engine,
     steps: u64,
     seed: u64,
-    stage: Stage,
+    setting: Setting,
     /// Each with the steps that came before it. With the seed they are the whole run.
     inputs: Vec<(u64, Input)>,
     /// By project.
@@ -134,18 +133,18 @@ fn parameter_values(linked: &Linked) -> Vec<(String, Value)> {
 impl Playground {
     /// In the park.
     pub fn new(entrants: Vec<Entrant>, seed: u64, has_player: bool) -> Self {
-        Self::on(Stage::Park { has_player }, entrants, seed)
+        Self::on(Setting::Park { has_player }, entrants, seed)
     }
 
     /// The entrants are those of each spawn point in turn.
     pub fn in_level(level: Arc<Level>, entrants: Vec<Entrant>) -> Self {
-        Self::on(Stage::Level(level), entrants, 1)
+        Self::on(Setting::Level(level), entrants, 1)
     }
 
-    fn on(stage: Stage, mut entrants: Vec<Entrant>, seed: u64) -> Self {
-        let world = match &stage {
-            Stage::Park { has_player } => World::park(&entrants, seed, *has_player),
-            Stage::Level(level) => World::of_level(level, &entrants, seed),
+    fn on(setting: Setting, mut entrants: Vec<Entrant>, seed: u64) -> Self {
+        let world = match &setting {
+            Setting::Park { has_player } => World::park(&entrants, seed, *has_player),
+            Setting::Level(level) => World::of_level(level, &entrants, seed),
         };
         entrants.reverse();
         Self {
@@ -155,7 +154,7 @@ impl Playground {
             engine: Engine::default(),
             steps: 0,
             seed,
-            stage,
+            setting,
             inputs: Vec::new(),
             lacks: BTreeMap::new(),
             designs: HashSet::new(),
@@ -214,7 +213,7 @@ impl Playground {
     /// record. `None` if `goes_on` ends that early.
     pub fn retell(&self, npc: usize, goes_on: impl Fn(f32) -> bool) -> Option<Scenario> {
         let entrants = self.actors.iter().map(|actor| actor.entrant.clone()).collect();
-        let mut again = Self::on(self.stage.clone(), entrants, self.seed);
+        let mut again = Self::on(self.setting.clone(), entrants, self.seed);
         again.retold = Some(npc);
         again.admit_all();
         let mut inputs = self.inputs.iter().peekable();

@@ -8,9 +8,11 @@ use super::formula::{Formula, Term};
 use super::validate::Plan;
 use super::{Breeder, Member, Population, Recipe, Report, Stock};
 use crate::expr::Value;
-use crate::playground::{DEFAULT_SPEED, Design, Entrant, MAX_PLAYING, Playground, values_of};
+use crate::playground::{DEFAULT_SPEED, Design, Entrant, Playground, values_of};
 use crate::project::{link, link_masked};
 use crate::text::{Diagnostic, Result, refuse};
+
+pub const MAX_PLAYING: usize = 5000;
 
 /// For each member, the value of each of the recipe's metrics.
 #[derive(Clone, Debug)]

@@ -82,6 +82,10 @@ fn the_other_examples_do_what_their_levels_say() {
     let mut skirmish = started(&workspace, "shooter", "skirmish");
     walk(&mut skirmish, [0.0, 0.0], 40.0);
     assert!(skirmish.world().things[..4].iter().any(|shooter| shooter.body.health < 50.0));
+    let fallen = skirmish.world().things[..4].iter().position(|shooter| !shooter.body.is_alive()).unwrap();
+    let grave = skirmish.world().things[fallen].at;
+    walk(&mut skirmish, [0.0, 0.0], 10.0);
+    assert_eq!(skirmish.world().things[fallen].at, grave);
     for playground in [ambush, village, arena, skirmish] {
         assert_retold(&playground);
     }

@@ -43,8 +43,8 @@ pub fn entrants(
             "" => None,
             own => Some(own),
         };
-        let cast = Cast { workspace, project, mask, spawn };
-        let found = if spawn.recipe.is_empty() { cast.copies(&mut designs) } else { cast.members(report) };
+        let spawned = Spawned { workspace, project, mask, spawn };
+        let found = if spawn.recipe.is_empty() { spawned.copies(&mut designs) } else { spawned.members(report) };
         let at_spawn = |error: Diagnostic| Diagnostic {
             message: format!("At spawn point {}: {}", index + 1, error.message),
             ..error
@@ -64,14 +64,14 @@ pub fn entrants(
     Ok(entrants)
 }
 
-struct Cast<'a> {
+struct Spawned<'a> {
     workspace: &'a Workspace,
     project: &'a str,
     mask: Option<&'a str>,
     spawn: &'a Spawn,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> Spawned<'a> {
     fn copies(&self, designs: &mut HashMap<(&'a str, Option<&'a str>), Arc<Design>>) -> Result<Vec<Entrant>> {
         let key = (self.project, self.mask);
         let design = match designs.get(&key) {

@@ -78,6 +78,11 @@ fn every_script_of_the_examples_and_of_a_crowd_opens_with_no_warning() {
     sandbox.write("game/all.gd", include_str!("../harness/script/open_all.gd"));
     open(&sandbox);
     assert_eq!(run(&sandbox, "all.gd"), "5 nodes\n");
+    // The editor's list of nodes to add has only those.
+    let classes = sandbox.read("game/.godot/global_script_class_cache.cfg");
+    for node in ["ShooterAi", "TankAi", "SentryAi"] {
+        assert!(classes.contains(&format!("\"base\": &\"Node\",\n\"class\": &\"{node}\"")), "{classes}");
+    }
 }
 
 #[test]

@@ -20,8 +20,11 @@ fn a_level_is_made_played_and_follows_renames() {
     assert_eq!(names, ["sentry-1", "rodent-1", "rodent-2", "sentry-2"]);
     assert!(report["npcs"][3]["distance"].as_f64().unwrap() > 10.0);
 
+    assert!(sandbox.run("recipe rodent wild --delete").messages.contains("The level `yard` of `sentry` uses it"));
+    assert!(sandbox.run("project sentry --delete").messages.contains("The level `arena` of `warlord` uses it"));
+    sandbox.ok("restore 3; level sentry small --size 8,6");
     let kept = sandbox.read(path);
-    sandbox.ok("level sentry yard --delete; restore 2");
+    sandbox.ok("level sentry yard --delete; restore 3");
     assert_eq!(sandbox.read(path), kept);
 }
 
@@ -38,7 +41,7 @@ fn a_level_that_cannot_be_right_is_refused_with_its_cause() {
         ("width: 26.0", "width: 1e9", "from 5 to 200 metres"),
         ("width: 26.0", "width: NaN", "from 5 to 200 metres"),
         (r#"faction: "guards""#, r#"faction: "gaurds""#, "`guards`"),
-        ("count: 1", "count: 99999999999", "5000 at most"),
+        ("count: 1", "count: 99999999999", "500 at most"),
         ("timid", "tmid", "At spawn point 3"),
     ] {
         sandbox.write(path, sound.replace(old, new));

@@ -54,12 +54,6 @@ namespace UnityEngine {
         public static float Clamp(float value, float min, float max) => System.Math.Min(System.Math.Max(value, min), max);
     }
 
-    public static class Random {
-        private static readonly System.Random Numbers = new System.Random(1);
-
-        public static float value => (float)Numbers.NextDouble();
-    }
-
     public class Transform : Component {
         private readonly List<Transform> children = new List<Transform>();
         private Vector3 ahead = new Vector3(0, 0, 1);
@@ -99,6 +93,8 @@ namespace UnityEngine {
 
         public static GameObject[] FindGameObjectsWithTag(string tag) => Scene.Where(other => other && other.tag == tag).ToArray();
 
+        public T GetComponent<T>() => Components.OfType<T>().FirstOrDefault();
+
         public bool CompareTag(string tag) => this.tag == tag;
 
         public void SendMessage(string methodName, object value, SendMessageOptions options) {
@@ -109,7 +105,7 @@ namespace UnityEngine {
     public partial class Component {
         public Transform transform => gameObject.transform;
 
-        public T GetComponent<T>() => gameObject.Components.OfType<T>().FirstOrDefault();
+        public T GetComponent<T>() => gameObject.GetComponent<T>();
     }
 
     public sealed class RequireComponent : System.Attribute {

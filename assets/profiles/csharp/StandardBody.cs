@@ -50,6 +50,9 @@ namespace Sheaf {
         /// <summary>The NPC's component sets it. It is given each of the body's events.</summary>
         public System.Action<string, Value> Report { get; set; }
 
+        /// <summary>The NPC's component seeds it.</summary>
+        public System.Random Numbers { get; set; } = new System.Random();
+
         public float Health => fullHealth - damageTaken;
 
         private NavMeshAgent Agent => GetComponent<NavMeshAgent>();
@@ -72,6 +75,10 @@ namespace Sheaf {
         public void TakeDamage(float amount) {
             damageTaken = Mathf.Clamp(damageTaken + amount, 0, fullHealth);
             Queue("on_health", Health / fullHealth);
+            if (Health <= 0) {
+                Halt();
+                ReturnToken();
+            }
         }
 
         public Value Here() => ValueOf(Position);
@@ -90,6 +97,9 @@ namespace Sheaf {
         public void TurnBy(Value degrees) => transform.forward = Turned(transform.forward, (float)degrees.Number);
 
         public void GoTo(Value place, Value speed) {
+            if (Health <= 0) {
+                return;
+            }
             route = Route;
             isMoving = true;
             stuckFor = 0;
@@ -108,14 +118,16 @@ namespace Sheaf {
         }
 
         public Value PlaceNear(Value place, Value radius) {
-            float distance = (float)radius.Number * Mathf.Sqrt(Random.value);
-            return ValueOf(Walkable((PlaceIn(place) ?? Position) + Turned(transform.forward, 360 * Random.value) * distance));
+            float distance = (float)radius.Number * Mathf.Sqrt((float)Numbers.NextDouble());
+            Vector3 way = Turned(transform.forward, 360 * (float)Numbers.NextDouble());
+            return ValueOf(Walkable((PlaceIn(place) ?? Position) + way * distance));
         }
 
         /// <summary>It tries straight away first, and turns aside where a wall leaves it little room.</summary>
         public Value PlaceAwayFrom(Value place, Value metres) {
             Vector3 threat = PlaceIn(place) ?? Position;
-            Vector3 away = Level(Position - threat).magnitude > 0 ? Level(Position - threat).normalized : transform.forward * -1;
+            Vector3 away = Level(Position - threat);
+            away = away.magnitude > 0 ? away.normalized : transform.forward * -1;
             Vector3 best = Position;
             foreach (float degrees in new float[] { 0, 45, -45, 90, -90 }) {
                 Vector3 tried = Walkable(Position + Turned(away, degrees) * (float)metres.Number);
@@ -157,7 +169,7 @@ namespace Sheaf {
         /// <summary>It hits at once, unless a wall is in the way. The victim gets the message TakeDamage.</summary>
         public void ShootAt(Value who, Value damage) {
             GameObject victim = ObjectIn(who);
-            if (victim != null && HasLineTo(victim)) {
+            if (Health > 0 && victim != null && HasLineTo(victim)) {
                 Face(who);
                 victim.SendMessage(nameof(TakeDamage), (float)damage.Number, SendMessageOptions.DontRequireReceiver);
             }
@@ -265,6 +277,10 @@ namespace Sheaf {
         }
 
         private bool Sees(GameObject other, float feltMetres) {
+            var body = other.GetComponent<StandardBody>();
+            if (body != null && body.Health <= 0) {
+                return false;
+            }
             Vector3 way = other.transform.position - Position;
             bool isAhead = Vector3.Angle(transform.forward, Level(way)) <= sightDegrees / 2;
             return way.magnitude <= sightRange && (isAhead || way.magnitude <= feltMetres) && HasLineTo(other);

@@ -40,9 +40,8 @@ func update(seconds: float) -> void:
 		_tell_of_moves()
 
 
-## What the shooter calls an event of the standard body, with the payloads.
-func older_events(event: String, payload: Variant) -> Dictionary[String, Variant]:
-	var events: Dictionary[String, Variant] = {}
+func events_for(event: String, payload: Variant) -> Dictionary[String, Variant]:
+	var events := super(event, payload)
 	match event:
 		"on_arrived":
 			events["on_run_arrived"] = null
@@ -64,14 +63,13 @@ func position_of(who: Variant) -> Variant:
 	return place_of(who)
 
 
-## It is told of enemies alone.
+## It is told of enemies alone, and one that has died may be null by then.
 func is_enemy(_who: Variant) -> bool:
 	return true
 
 
-## A game takes the dead out of the scene, or out of the group of enemies.
 func is_alive(who: Variant) -> bool:
-	return space.holds(who) and who.is_in_group(_node.enemy_group)
+	return senses.is_living_enemy(who)
 
 
 func is_leader(who: Variant) -> bool:

@@ -11,8 +11,8 @@ use crate::compile::interfaces::{Interface, Interfaces, MEMBERS_MODULE, Method, 
 use crate::compile::targets::Target;
 use crate::compile::tree::Type;
 use crate::engine::Machine;
+use crate::module::standard_body::{SOLDIER_MARKS, STANDARD_MARKS};
 use crate::module::{Game, MethodSignature};
-use crate::playground::{SOLDIER_MARKS, STANDARD_MARKS};
 use crate::project::{Linked, Program};
 use crate::text::{Diagnostic, count, list};
 
@@ -85,7 +85,7 @@ impl<'a> Body<'a> {
         }
         body.sort_and_name(target);
         let has = |name: &&str| body.methods.iter().any(|method| method.name == *name);
-        body.is_standard = STANDARD_MARKS.iter().any(has);
+        body.is_standard = body.methods.iter().any(|it| STANDARD_MARKS.contains(&(&it.name, it.arguments.len())));
         body.is_soldier = SOLDIER_MARKS.iter().all(has);
         body
     }

@@ -97,6 +97,9 @@ impl Call<'_> {
     }
 
     pub fn go_to(&mut self, speed: f64) -> Value {
+        if !self.body().is_alive() {
+            return Value::Null;
+        }
         let movement = self.place(0).map_or(Move::Unreachable, Move::ByPath);
         let thing = &mut self.world.things[self.me];
         thing.movement = movement;
@@ -167,6 +170,7 @@ impl Call<'_> {
     /// It hits at once, unless a wall is in the way.
     pub fn attack(&mut self, damage: f64, reach: f64) -> Value {
         if let Some(victim) = self.thing(0)
+            && self.body().is_alive()
             && self.world.is_within(self.me, victim, reach)
         {
             self.world.hit(self.me, victim, damage);

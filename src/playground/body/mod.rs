@@ -1,27 +1,26 @@
 //! The standard body, as `docs/standard-body.md` describes it, and the shooter's older names for it.
 
+mod blows;
 mod calls;
 mod senses;
 mod soldier;
 mod words;
 
+pub use blows::{Sign, SignKind};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-pub use senses::{Sign, SignKind};
 pub(super) use words::THING_MEMBER;
 
 use super::ground::Point;
 use super::world::World;
-use crate::engine::Machine;
+use crate::engine::{Machine, Question};
 use crate::expr::Value;
+use crate::module::standard_body::SOLDIER_MARKS;
+use crate::project::Program;
 use calls::{Answerer, Call};
 use senses::Report;
 
 pub const FULL_HEALTH: f64 = 100.0;
-/// A project that makes any of these calls is exported with the standard body.
-pub const STANDARD_MARKS: [&str; 3] = ["goTo", "watch", "listen"];
-/// A project that makes both of these calls is taken to use the shooter's modules.
-pub const SOLDIER_MARKS: [&str; 2] = ["runTo", "positionOf"];
 
 /// What the world knows of one character's body.
 #[derive(Clone, Debug)]
@@ -35,6 +34,7 @@ pub struct Body {
     /// The enemy that it has in sight.
     pub seen: Option<usize>,
     pub(super) route: Vec<Point>,
+    is_numb: bool,
     /// A `goTo` has yet to be answered.
     is_walking: bool,
     /// Whom it has leave to attack.
@@ -75,6 +75,7 @@ impl Default for Body {
             earshot: 0.0,
             seen: None,
             route: Vec::new(),
+            is_numb: false,
             is_walking: false,
             token_for: None,
             reports: Vec::new(),
@@ -87,14 +88,24 @@ impl Body {
         self.health > 0.0
     }
 
+    /// For an NPC that has stopped for good: it holds no other up, and is told nothing more.
+    pub(super) fn go_numb(&mut self) {
+        self.token_for = None;
+        self.reports.clear();
+        self.is_numb = true;
+    }
+
     pub fn heading(&self) -> f64 {
         Point::default().heading_to(self.facing)
     }
 }
 
 impl Fitting {
-    pub fn of(machine: &Machine) -> Self {
-        let methods = || machine.questions.iter().map(|question| question.method());
+    /// As in a game, it leaves a module's calls to the module's own class.
+    pub fn of(program: &Program, machine: &Machine) -> Self {
+        let has_class = |question: &Question| !program.instances[question.instance].module.classes.is_empty();
+        let methods =
+            || machine.questions.iter().map(|question| if has_class(question) { None } else { question.method() });
         let is_soldier = SOLDIER_MARKS.iter().all(|&mark| methods().any(|method| method == Some(mark)));
         let older = if is_soldier { soldier::CALLS } else { &[] };
         let answerer = |method: Option<&str>| {

@@ -1,17 +1,16 @@
-//! What a body sees, hears and feels.
+//! What a body sees, and the news that it is to be told.
 
 use std::f64::consts::{PI, TAU};
 
-use super::{Cone, FULL_HEALTH};
+use super::Cone;
 use crate::expr::Value;
 use crate::playground::ground::Point;
-use crate::playground::thing::{Move, Sort};
+use crate::playground::thing::Move;
 use crate::playground::world::World;
 
 /// Once it sees an enemy, it cannot lose it by turning while it is this near.
 const FELT_METRES: f64 = 2.0;
 const ARMS_LENGTH: f64 = 1.0;
-const SIGN_SECONDS: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 pub(super) enum Report {
@@ -25,32 +24,12 @@ pub(super) enum Report {
     Named(&'static str, Value),
 }
 
-/// What is drawn for a moment.
-#[derive(Clone, Copy, Debug)]
-pub struct Sign {
-    pub at: Point,
-    pub kind: SignKind,
-    began: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum SignKind {
-    /// With how far the keenest ear hears it.
-    Noise(f64),
-    /// With where it lands.
-    Blow(Point),
-}
-
-impl Sign {
-    /// From 0 to 1, when it is gone.
-    pub fn age_at(self, seconds: f64) -> f64 {
-        (seconds - self.began) / SIGN_SECONDS
-    }
-}
-
 impl World {
     pub(super) fn report(&mut self, to: usize, delay: f64, report: Report) {
-        self.things[to].body.reports.push((self.seconds + delay, report));
+        let body = &mut self.things[to].body;
+        if !body.is_numb {
+            body.reports.push((self.seconds + delay, report));
+        }
     }
 
     pub(super) fn take_due_reports(&mut self, me: usize) -> Vec<Report> {
@@ -117,31 +96,5 @@ impl World {
         let enemy = self.nearest_among(me, in_sight)?;
         self.things[me].body.seen = Some(enemy);
         Some(Report::Seen(enemy))
-    }
-
-    /// The loudness multiplies the range at which it is heard.
-    pub(in crate::playground) fn make_noise(&mut self, at: Point, loudness: f64) {
-        let mut farthest = 0.0_f64;
-        for listener in 0..self.characters {
-            let thing = &self.things[listener];
-            let range = thing.body.earshot * loudness;
-            farthest = farthest.max(range);
-            if range > 0.0 && thing.at.distance_to(at) <= range {
-                self.report(listener, 0.0, Report::Noise(at));
-            }
-        }
-        self.signs.push(Sign { at, kind: SignKind::Noise(farthest), began: self.seconds });
-    }
-
-    /// Less than 0 heals.
-    pub(in crate::playground) fn hit(&mut self, by: usize, victim: usize, damage: f64) {
-        let target = self.things[victim].at;
-        self.things[by].face(target);
-        self.signs.push(Sign { at: self.things[by].at, kind: SignKind::Blow(target), began: self.seconds });
-        let health = (self.things[victim].body.health - damage).clamp(0.0, FULL_HEALTH);
-        self.things[victim].body.health = health;
-        if self.things[victim].sort == Sort::Npc {
-            self.report(victim, 0.0, Report::Hurt { by, health });
-        }
     }
 }

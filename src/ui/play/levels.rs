@@ -42,10 +42,14 @@ impl Levels {
         self.revision = None;
     }
 
-    pub fn follow(&mut self, view: View, project: &str) {
-        if self.revision.replace(view.revision) == Some(view.revision) && self.project == project {
-            return;
+    /// Returns whether what was shown has made way for something that the designer did not pick.
+    pub fn follow(&mut self, view: View, project: &str) -> bool {
+        let last_revision = self.revision.replace(view.revision);
+        let is_same_project = self.project == project;
+        if last_revision == Some(view.revision) && is_same_project {
+            return false;
         }
+        let old_name = self.shown.take().map(|(name, _)| name);
         project.clone_into(&mut self.project);
         self.names = DocumentKind::Level.names(view.workspace, project);
         let name = match self.chosen.get(project) {
@@ -54,6 +58,7 @@ impl Levels {
             _ => self.names.first(),
         };
         self.shown = name.map(|name| (name.clone(), levels::read(view.workspace, project, name).map(Arc::new)));
+        last_revision.is_some() && (!is_same_project || old_name.as_ref() != name)
     }
 
     /// Returns what was picked.

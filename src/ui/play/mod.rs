@@ -75,9 +75,8 @@ impl Page {
     }
 
     pub fn remove_selected(&mut self) -> Option<Intent> {
-        let removal = self.removal();
-        self.editor.as_mut()?.selected = None;
-        removal
+        let (name, level) = self.levels.shown()?;
+        self.editor.as_mut()?.take_removal(&Form::of_level(self.levels.project(), name, level.as_ref().ok()?))
     }
 
     pub fn seconds(&self) -> Option<f64> {
@@ -101,11 +100,11 @@ impl Page {
         crowd: &mut CrowdPreview,
         out: &mut Outbox,
     ) {
-        if self.levels.project() != checked.name {
+        let is_displaced = self.levels.follow(view, &checked.name);
+        if is_displaced {
             self.editor = None;
             self.selected = None;
         }
-        self.levels.follow(view, &checked.name);
         let shown = self.levels.shown().cloned();
         if shown.is_none() {
             self.editor = None;

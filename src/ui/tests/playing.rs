@@ -96,7 +96,6 @@ fn an_npc_is_sent_an_event_and_opened_in_the_debugger_with_its_past() {
     assert!(window.shows("investigating"));
     window.click("Open in the debugger");
     assert!(window.shows("Next timer") && window.shows("noise_heard"));
-
 }
 
 #[test]
