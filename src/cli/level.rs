@@ -148,10 +148,10 @@ impl PlayCommand {
 pub fn play(workspace: &Workspace, command: &PlayCommand) -> Result<Status> {
     let mut playground = command.playground(workspace)?;
     playground.admit_all();
+    progress("Playing", |report| playground.run(command.seconds, report));
     for lack in playground.lacks() {
         tell(&format!("warning: {lack}"));
     }
-    progress("Playing", |report| playground.run(command.seconds, report));
     let mut status = Status::Fine;
     let mut rows = vec![["NPC", "state", "health", "metres walked"].map(str::to_owned).to_vec()];
     let mut npcs = Vec::new();

@@ -39,11 +39,12 @@ pub struct Record {
     /// Why it has stopped.
     pub fault: Option<Diagnostic>,
     entered: Vec<StateId>,
+    has_taken_transition: bool,
     /// Only for the NPC that a run is played again for.
     pub(super) retelling: Option<Retelling>,
 }
 
-/// A delivery, a tick or the start, in which some chart entered a state.
+/// A delivery on which some chart took a transition, or a tick or the start in which one entered a state.
 #[derive(Clone)]
 pub struct Entry {
     pub seconds: f64,
@@ -65,7 +66,8 @@ impl Record {
         if let Some(queued) = delivered {
             self.counts[queued.message.event] += 1;
         }
-        if self.entered.is_empty() {
+        let is_heard = std::mem::take(&mut self.has_taken_transition) && delivered.is_some();
+        if self.entered.is_empty() && !is_heard {
             return;
         }
         let entered = std::mem::take(&mut self.entered);
@@ -115,6 +117,7 @@ impl Host for Game<'_> {
     }
 
     fn observe(&mut self, note: Note) {
+        self.record.has_taken_transition |= matches!(note, Note::Took { .. });
         match note {
             Note::Entered { state } => self.record.entered.push(state),
             Note::Took { .. } | Note::GuardFalse { .. } if let Some(retelling) = &mut self.record.retelling => {

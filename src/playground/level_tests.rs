@@ -52,10 +52,10 @@ fn a_running_player_is_heard_a_sneaking_one_is_not_and_an_attack_needs_to_be_nea
     assert_eq!((heard(&playground), playground.actors[0].count_of("on_health")), (0, 0));
     playground.take(Input::Attack);
     walk(&mut playground, -1.0, false, 3);
-    assert_eq!((heard(&playground), playground.world().things[0].body.health), (2, 75.0));
+    assert_eq!((heard(&playground), playground.world().things[0].body.health), (3, 75.0));
     playground.take(Input::MakeNoise);
     walk(&mut playground, 0.0, false, 1);
-    assert_eq!((heard(&playground), playground.actors[0].leading_state()), (3, "calm"));
+    assert_eq!((heard(&playground), playground.actors[0].leading_state()), (4, "calm"));
 }
 
 #[test]

@@ -190,7 +190,11 @@ impl Playground {
 
     /// What the NPCs that have started need, and do not get here.
     pub fn lacks(&self) -> Vec<String> {
-        self.lacks.iter().flat_map(|(project, lacks)| lacks.sentences(project)).collect()
+        let mut sentences = Vec::from_iter(self.lacks.iter().flat_map(|(project, lacks)| lacks.sentences(project)));
+        for kind in &self.world().missing_places {
+            sentences.push(format!("An NPC has looked for the place `{kind}`. In a level, add an item of that kind."));
+        }
+        sentences
     }
 
     pub fn take(&mut self, input: Input) {

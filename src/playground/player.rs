@@ -81,7 +81,10 @@ impl World {
             thing.is_character() && thing.body.is_alive() && thing.body.faction != own.body.faction
         };
         match self.nearest_among(player, self.seen_by(player, ATTACK_REACH).filter(is_foe)) {
-            Some(victim) => self.hit(player, victim, ATTACK_DAMAGE),
+            Some(victim) => {
+                self.hit(player, victim, ATTACK_DAMAGE);
+                self.make_noise(self.things[player].at, FOOTSTEP_LOUDNESS);
+            }
             None => self.things[player].show("Out of reach", self.seconds),
         }
     }

@@ -1,5 +1,7 @@
 //! What lies and moves on the ground, and the rules that it obeys. `docs/playground.md` states each figure.
 
+use std::collections::BTreeSet;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -31,6 +33,8 @@ pub struct World {
     pub steering: Steering,
     /// The latest noises and blows.
     pub signs: Vec<Sign>,
+    /// The kinds of place that have been asked for in vain.
+    pub(super) missing_places: BTreeSet<String>,
     pub(super) player: Option<usize>,
     /// At a run.
     pub(super) player_speed: f64,
@@ -48,6 +52,7 @@ impl World {
             seconds: 0.0,
             steering: Steering::default(),
             signs: Vec::new(),
+            missing_places: BTreeSet::new(),
             player: None,
             player_speed,
             enmities: Vec::new(),

@@ -1,6 +1,6 @@
 //! Exports in GDScript, and classes in it, run by Godot itself with its warnings as errors.
 
-use crate::sandbox::{GODOT, Sandbox, each, files_in, in_repository, manual_block, names};
+use crate::sandbox::{GODOT, Sandbox, chart, each, files_in, in_repository, manual_block, names};
 
 /// The workspace lies around the Godot project `game`.
 fn with_game(sandbox: Sandbox) -> Sandbox {
@@ -36,6 +36,15 @@ fn a_class_gives_its_exports_signals_and_comments() {
     assert_eq!(names(&module["parameters"]), ["reach", "colour", "fuel"]);
     assert_eq!(each(&module["parameters"], "description")[..2], ["How far it shines.", "As the player sees it."]);
     assert!(names(&module["events"]).contains(&"burnt_out"), "{module}");
+}
+
+#[test]
+fn a_signature_may_go_on_in_the_next_line_and_a_function_with_no_type_may_return_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mob.gd", "extends Node\nfunc turn(a, \\\n\t\tb):\n\treturn a + b\nfunc die():\n\treturn\n");
+    sandbox.write("Mob.scxml", chart(r#"<state id="a"><onentry><log expr="this.turn(1, 2)"/></onentry></state>"#));
+    sandbox.ok("import Mob.scxml --class mob.gd; new p --game godot-gdscript; add p Mob; export p --out out");
+    assert!(!sandbox.run("check p").output.contains("`die`"));
 }
 
 #[test]

@@ -35,6 +35,8 @@ fn a_level_that_cannot_be_right_is_refused_with_its_cause() {
     sandbox.refused("level sentry yard --item home=3,5,2", 2, "two numbers");
     sandbox.refused("level sentry yard --spawn sentri=3,2", 2, "`sentry`");
     sandbox.refused("play sentry --level yard", 2, "no level");
+    sandbox.ok("level villager bare");
+    assert!(sandbox.run("play villager --level bare --seconds 0").messages.contains("looked for the place `home`"));
     let path = "projects/sentry/levels/courtyard.ron";
     let sound = sandbox.read(path);
     for (old, new, cause) in [

@@ -110,7 +110,9 @@ fn name_of_file(path: &str) -> String {
 }
 
 fn parameters_of(declaration: Node) -> Vec<Node> {
-    children_if_any(declaration.child_by_field_name("parameters"))
+    let mut parameters = children_if_any(declaration.child_by_field_name("parameters"));
+    parameters.retain(|parameter| parameter.kind() != "line_continuation");
+    parameters
 }
 
 fn prose<'a>(lines: impl Iterator<Item = &'a str>) -> String {
@@ -212,7 +214,14 @@ impl<'a> Members<'a> {
     }
 
     fn method(&self, node: Node, name: Node) -> Method {
-        let returns = node.child_by_field_name("return_type").map_or(ANY, |it| self.file.text(it));
+        let mut unwritten = "void";
+        walk(node, |inner| {
+            if inner.kind() == "return_statement" && inner.named_child_count() > 0 {
+                unwritten = ANY;
+            }
+            inner.kind() != "lambda"
+        });
+        let returns = node.child_by_field_name("return_type").map_or(unwritten, |it| self.file.text(it));
         let mut method = self.file.method(node, name, returns);
         let mut parameters = parameters_of(node);
         let signature = &mut method.signatures[0];

@@ -14,6 +14,7 @@ use crate::playground::world::World;
 
 /// The grid of what is near allows for no more.
 const TOP_SPEED: f64 = 10.0;
+const MOST_MISSING_PLACES: usize = 10;
 
 pub(super) type Answerer = fn(&mut Call) -> Value;
 
@@ -134,11 +135,17 @@ impl Call<'_> {
         words::place(best)
     }
 
-    fn place_named(&self) -> Value {
+    fn place_named(&mut self) -> Value {
         let label = self.text(0);
         let things = &self.world.things;
         let named = (0..things.len()).filter(|&index| *things[index].kind == label && index != self.me);
-        self.world.nearest_among(self.me, named).map_or(Value::Null, |nearest| words::place(things[nearest].at))
+        if let Some(nearest) = self.world.nearest_among(self.me, named) {
+            return words::place(things[nearest].at);
+        }
+        if self.world.missing_places.len() < MOST_MISSING_PLACES {
+            self.world.missing_places.insert(label);
+        }
+        Value::Null
     }
 
     /// After the last comes the first again.

@@ -14,7 +14,8 @@ fn the_examples_run_as_in_the_simulator_and_allocate_nothing() {
         is_frugal: true,
         ..TestCase::at_random(&name.replace('-', "_"), (*workspace.project(name).unwrap()).clone(), 12, 300)
     };
-    assert!(agree(&["squirrel", "trash-collector", "tank", "shooter"].map(subject)) > 15_000);
+    let examples = ["squirrel", "trash-collector", "tank", "shooter", "sentry", "companion", "villager", "warlord"];
+    assert!(agree(&examples.map(subject)) > 25_000);
 }
 
 #[test]

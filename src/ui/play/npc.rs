@@ -183,6 +183,8 @@ fn trace(ui: &mut Ui, watched: &Watched) {
         let entered = entry.entered.iter().map(|&state| &machine.states[state]);
         let leaves = entered.filter(|state| state.children.is_empty());
         let names = leaves.map(|state| format!("{}.{}", machine.instances[state.instance].name, state.id));
-        truncated(ui, faint(format!("      {}", list(names))));
+        if !entry.entered.is_empty() {
+            truncated(ui, faint(format!("      {}", list(names))));
+        }
     }
 }

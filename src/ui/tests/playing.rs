@@ -12,6 +12,7 @@ impl Window {
         let mut window = Self::on_squirrel();
         // In a debug build, proving them would hold every click up.
         std::fs::remove_dir_all(window.path(&format!("projects/{project}/specs"))).unwrap();
+        window.wait_until(|window| window.shows("Brought up to date"));
         window.click(project);
         window.click("Playground");
         window
@@ -90,7 +91,7 @@ fn an_npc_is_sent_an_event_and_opened_in_the_debugger_with_its_past() {
     window.play_until(2.0);
     window.click("Event to send");
     window.type_text("on_noise");
-    window.click("on_noise");
+    window.enter();
     window.fill("Payload", "{x: 20, y: 2}");
     window.enter();
     assert!(window.shows("investigating"));

@@ -1,6 +1,6 @@
 //! Inputs. Each has a name, by which screen readers and tests know it.
 
-use egui::{ComboBox, Margin, Response, TextEdit, Ui, vec2};
+use egui::{ComboBox, Key, Margin, Modifiers, Response, TextEdit, Ui, vec2};
 
 use super::note;
 use crate::module::ValueKind;
@@ -25,7 +25,7 @@ pub fn focus_all(response: &Response, text: &str) {
 }
 
 pub fn is_entered(response: &Response) -> bool {
-    response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
 /// A line that is saved when the designer leaves it.
@@ -108,7 +108,7 @@ fn typed_ahead(ui: &mut Ui) -> String {
         Some((last_pass, text)) if last_pass + 1 >= pass => text,
         _ => String::new(),
     };
-    ui.add(line(&mut text, "Type to narrow the list").desired_width(200.0)).request_focus();
+    ui.add(line(&mut text, "Type to narrow").desired_width(200.0)).request_focus();
     ui.data_mut(|data| data.insert_temp(id, (pass, text.clone())));
     text.trim().to_lowercase()
 }
@@ -147,9 +147,10 @@ fn option_list<T: PartialEq>(ui: &mut Ui, current: &T, mut options: Vec<T>, labe
         ui.weak("There is none.");
     }
     let mut picked = None;
+    let takes_the_only_one = options.len() == 1 && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     for option in options {
         let is_current = option == *current;
-        if ui.selectable_label(is_current, label(&option)).clicked() {
+        if ui.selectable_label(is_current, label(&option)).clicked() || takes_the_only_one {
             picked = if is_current { None } else { Some(option) };
             ui.close();
         }

@@ -17,12 +17,13 @@
 
 struct KeepGuardAdapterTarget {
     Guard* target = nullptr;
+    ::keep_ai::Npc* npc_ = nullptr;
     bool CallIsBrave() { return target->isBrave(); }
     void CallWalk(const sheaf::Value& argument1) {
         const int fit1 = sheaf::Argument(argument1).Fit(sheaf::Value::Kind::Number);
         const int fit2 = sheaf::Argument(argument1).Fit(sheaf::Value::Kind::Text);
         if (fit1 >= fit2) {
-            if (!sheaf::Argument(argument1).IsNumber("Guard", "walk")) { return; } return static_cast<void>(target->walk(static_cast<double>(sheaf::Argument(argument1).Number())));
+            if (!sheaf::Argument(argument1).IsNumber<double>("Guard", "walk", "double")) { return; } return static_cast<void>(target->walk(static_cast<double>(sheaf::Argument(argument1).Number())));
         }
         return static_cast<void>(target->walk(static_cast<const char*>(sheaf::Argument(argument1).Text())));
     }
@@ -46,7 +47,7 @@ public:
     Assembly& operator=(const Assembly&) = delete;
 
     /** It answers all the modules that have no class, in place of their skeletons. It must outlive the assembly. */
-    void UseBody(KeepAiBody& body) { bodyUse_ = std::make_unique<KeepAiBodyUse>(modules, body); }
+    void UseBody(KeepAiBody& body) { bodyUse_ = std::make_unique<KeepAiBodyUse>(npc, modules, body); }
 
     /** Gives the classes their parameters and references. Call it once, before `npc.Start` or `npc.Restore`. */
     void Connect() {
@@ -54,6 +55,7 @@ public:
             classes.guard->speed = static_cast<double>(sheaf::Argument(sheaf::Value(npc.GetParameters().guard.speed)).Number());
         }
         adapters_.guard.target = classes.guard;
+        adapters_.guard.npc_ = &npc;
     }
 
     /** One frame: each class looks at the game, what it sends is delivered, and then time passes. */

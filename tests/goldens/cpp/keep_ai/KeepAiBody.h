@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "keep_ai/Modules.h"
+#include "keep_ai/Npc.h"
 #include "sheaf/Argument.h"
 
 namespace keep_ai {
@@ -36,15 +36,18 @@ public:
 
 class KeepAiBodyUse {
 public:
-    KeepAiBodyUse([[maybe_unused]] Modules& modules, [[maybe_unused]] KeepAiBody& body) {
+    KeepAiBodyUse([[maybe_unused]] Npc& npc, [[maybe_unused]] Modules& modules, [[maybe_unused]] KeepAiBody& body) {
+        for1_.npc_ = &npc;
         for1_.body_ = &body;
         modules.bell = &for1_;
+        for2_.npc_ = &npc;
         for2_.body_ = &body;
         modules.members = &for2_;
     }
 
 private:
     struct : BellCalls {
+        ::keep_ai::Npc* npc_ = nullptr;
         KeepAiBody* body_ = nullptr;
 
         void Ring(const sheaf::Value& argument1) override {
@@ -57,6 +60,7 @@ private:
     } for1_;
 
     struct : MembersCalls {
+        ::keep_ai::Npc* npc_ = nullptr;
         KeepAiBody* body_ = nullptr;
 
         sheaf::Value DistanceOf(const sheaf::Value& argument1) override {

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
+#include <limits>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -40,8 +41,19 @@ public:
     double Number() const { return value_.kind() == Kind::Boolean ? IsTrue() : value_.as<double>(); }
 
     /** If one of these three is false, the log says so, and the call is not made. */
-    bool IsNumber(const char* instance, const char* method) const {
-        return value_.kind() == Kind::Number || value_.kind() == Kind::Boolean || Refuse(instance, method, "a number");
+    template <typename T = double>
+    bool IsNumber(const char* instance, const char* method, [[maybe_unused]] const char* type = "") const {
+        if (value_.kind() != Kind::Number && value_.kind() != Kind::Boolean) {
+            return Refuse(instance, method, "a number");
+        }
+        if constexpr (std::is_integral_v<T>) {
+            // The brackets keep a `min` macro out.
+            const auto least = static_cast<double>((std::numeric_limits<T>::min)());
+            const auto most = static_cast<double>((std::numeric_limits<T>::max)());
+            return (Number() > least - 1 && Number() < most + 1) || Refuse(instance, method, type);
+        } else {
+            return true;
+        }
     }
 
     template <typename T>

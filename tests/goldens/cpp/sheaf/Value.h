@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "sheaf/Padding.h"
 #include "sheaf/TypeTraits.h"
 
 // Keeps a long function out of the short way through its caller.
@@ -19,15 +20,6 @@
 #define SHEAF_APART __declspec(noinline)
 #else
 #define SHEAF_APART __attribute__((noinline))
-#endif
-
-// What lies between a struct's members is no part of its value. Clang has no way to say so.
-#if defined(_MSC_VER) && !defined(__clang__) && _MSC_VER >= 1928
-#define SHEAF_CLEAR_PADDING(pointer) __builtin_zero_non_value_bits(pointer)
-#elif defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
-#define SHEAF_CLEAR_PADDING(pointer) __builtin_clear_padding(pointer)
-#else
-#define SHEAF_CLEAR_PADDING(pointer) static_cast<void>(pointer)
 #endif
 
 namespace sheaf {
@@ -386,7 +378,7 @@ private:
         static_assert(CAN_HOLD<T>, "Pass a pointer to this type.");
         type_ = TYPE<T>;
         T copied = value;
-        SHEAF_CLEAR_PADDING(&copied);
+        ClearPadding(copied);
         std::memcpy(bytes_, &copied, sizeof copied);
     }
 

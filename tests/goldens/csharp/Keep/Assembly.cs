@@ -37,7 +37,7 @@ namespace KeepAi {
         public object World { get; }
 
         /// <summary>It answers all the modules that have no class, in place of their skeletons.</summary>
-        public void UseBody(IKeepAiBody body) => KeepAiBodyUse.Give(Modules, body);
+        public void UseBody(IKeepAiBody body) => KeepAiBodyUse.Give(Npc, Modules, body);
 
         /// <summary>These three are called after each Update and each method of Tell, for what has changed since.</summary>
         public void OnStateEntered(System.Action<State> listener) => listeners.Entered += state => listener((State)state);

@@ -18,12 +18,13 @@ namespace KeepAi {
     }
 
     internal static class KeepAiBodyUse {
-        internal static void Give(Modules modules, IKeepAiBody body) {
-            modules.bell = new For1 { body = body };
-            modules.members = new For2 { body = body };
+        internal static void Give(Npc npc, Modules modules, IKeepAiBody body) {
+            modules.bell = new For1 { npc = npc, body = body };
+            modules.members = new For2 { npc = npc, body = body };
         }
 
         private sealed class For1 : IBellCalls {
+            internal Npc npc { get; set; }
             internal IKeepAiBody body;
 
             void IBellCalls.Ring(global::Sheaf.Value argument1) {
@@ -37,6 +38,7 @@ namespace KeepAi {
         }
 
         private sealed class For2 : IMembersCalls {
+            internal Npc npc { get; set; }
             internal IKeepAiBody body;
 
             global::Sheaf.Value IMembersCalls.DistanceOf(global::Sheaf.Value argument1) {

@@ -5,6 +5,12 @@ namespace Sheaf {
             return value.Kind == ValueKind.Number || value.Kind == ValueKind.Boolean || Refuse(value, instance, method, "a number");
         }
 
+        /// <summary>For a whole number, whose type would wrap one that is too large for it.</summary>
+        public static bool IsWithin(Value value, double least, double most, string instance, string method, string type) {
+            return IsNumber(value, instance, method)
+                && ((value.Number > least - 1 && value.Number < most + 1) || Refuse(value, instance, method, type));
+        }
+
         public static bool Is<T>(Value value, string instance, string method) {
             return value.Fit<T>() >= 0 || value.As<object>() is T || Refuse(value, instance, method, typeof(T).Name);
         }

@@ -58,7 +58,7 @@ public final class Assembly {
 
     /** It answers all the modules that have no class, in place of their skeletons. */
     public void useBody(KeepAiBody body) {
-        KeepAiBody.Use.give(modules, body);
+        KeepAiBody.Use.give(npc, modules, body);
     }
 
     /** Gives the classes their parameters and references. Call it once, before the NPC is started or restored. */

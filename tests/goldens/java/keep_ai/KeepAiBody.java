@@ -29,7 +29,7 @@ public interface KeepAiBody {
     final class Use {
         private Use() {}
 
-        public static void give(Modules modules, KeepAiBody body) {
+        public static void give(Npc npc, Modules modules, KeepAiBody body) {
             Value answer = new Value();
             modules.bell = new Modules.BellCalls() {
                 @Override

@@ -34,10 +34,17 @@ public final class Fields {
         return type.cast(constantOf(type, value.object()));
     }
 
-    /** If one of these three is false, the log says so, and the call is not made. */
+    /** If one of these four is false, the log says so, and the call is not made. */
     public static boolean isNumber(Value value, String instance, String method) {
         boolean isNumber = value.kind() == Value.Kind.NUMBER || value.kind() == Value.Kind.BOOLEAN;
         return isNumber || refuse(value, instance, method, "a number");
+    }
+
+    /** For a whole number of so many bits, whose type would wrap one that is too large for it. */
+    public static boolean isWhole(Value value, int bits, String instance, String method, String type) {
+        double limit = Math.scalb(1.0, bits - 1);
+        return isNumber(value, instance, method)
+                && (value.number() > -limit - 1 && value.number() < limit || refuse(value, instance, method, type));
     }
 
     public static boolean is(Class<?> type, Value value, String instance, String method) {

@@ -28,17 +28,28 @@ func update(seconds: float) -> void:
 	_until_look = LOOK_SECONDS
 	if _seen != 0:
 		var enemy := instance_from_id(_seen)
-		if not _space.holds(enemy) or not enemy.is_in_group(_node.enemy_group) or not _sees(enemy, FELT_METRES):
+		if not is_living_enemy(enemy) or not _sees(enemy, FELT_METRES):
 			_seen = 0
 			_node.report("on_enemy_lost")
 		return
-	var enemies := _node.get_tree().get_nodes_in_group(_node.enemy_group).filter(_space.holds)
+	var enemies := _node.get_tree().get_nodes_in_group(_node.enemy_group).filter(is_living_enemy)
 	enemies.sort_custom(func(one: Node, other: Node) -> bool: return _way_to(one).length() < _way_to(other).length())
 	for enemy: Node in enemies:
 		if enemy != _node.get_parent() and _sees(enemy, 0):
 			_seen = enemy.get_instance_id()
 			_node.report("on_enemy_seen", enemy)
 			return
+
+
+## The game takes its own dead out of the scene or out of the group. An NPC is dead once it has no health.
+func is_living_enemy(who: Variant) -> bool:
+	if not _space.holds(who) or not who.is_in_group(_node.enemy_group):
+		return false
+	for part: Node in who.get_children():
+		var body: Variant = part.get(&"standard_body")
+		if body != null and body.health <= 0:
+			return false
+	return true
 
 
 ## `where` is in the scene's own units.

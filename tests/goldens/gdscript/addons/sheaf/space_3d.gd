@@ -38,7 +38,7 @@ func level(way: Vector3) -> Vector3:
 
 
 func turned(way: Vector3, radians: float) -> Vector3:
-	return way.rotated(Vector3.UP, radians)
+	return way.rotated(Vector3.DOWN, radians)
 
 
 func facing() -> Vector3:

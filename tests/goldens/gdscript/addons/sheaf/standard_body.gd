@@ -15,13 +15,15 @@ var senses: Senses
 var space: RefCounted
 
 var _node: Node
+var _random := RandomNumberGenerator.new()
 var _route: Array
 var _has_read_route: bool
 var _token_giver: Node
 
 
-func _init(node: Node) -> void:
+func _init(node: Node, random_seed: int) -> void:
 	_node = node
+	_random.seed = random_seed
 	health = node.full_health
 	if node.get_parent() is Node2D:
 		space = Space2D.new(node.get_parent(), node.pixels_per_metre)
@@ -33,23 +35,34 @@ func _init(node: Node) -> void:
 
 func update(seconds: float) -> void:
 	_read_route()
-	legs.update(seconds)
 	if health > 0:
 		senses.update(seconds)
+	else:
+		legs.halt()
+		return_token()
+	legs.update(seconds)
 
 
+## What the charts are sent for one of its events, with the payloads.
+func events_for(event: String, payload: Variant) -> Dictionary[String, Variant]:
+	return {event: payload}
+
+
+## The charts hear of it at the end of the frame, so that none strikes back in the middle of the attacker's step.
 func take_damage(amount: float) -> void:
 	health = clampf(health - amount, 0, _node.full_health)
 	_node.health_changed.emit(health)
-	_node.report("on_health", health / _node.full_health)
+	_node.report.call_deferred("on_health", health / _node.full_health)
 
 
 func here() -> Variant:
 	return space.here()
 
 
-## Its own place, for one who is gone.
+## Its own place, for one who is gone. A place stays as it is.
 func place_of(who: Variant) -> Variant:
+	if space.is_place(who):
+		return who
 	return space.place_of(who) if space.holds(who) else here()
 
 
@@ -59,8 +72,7 @@ func distance_to(who: Variant) -> float:
 
 
 func face(place: Variant) -> void:
-	if space.is_place(place):
-		space.face(place - here())
+	space.face(place_of(place) - here())
 
 
 func turn_by(degrees: float) -> void:
@@ -68,7 +80,7 @@ func turn_by(degrees: float) -> void:
 
 
 func go_to(place: Variant, speed: float) -> void:
-	legs.go_to(place, speed)
+	legs.go_to(place_of(place) if space.holds(place) else place, speed)
 
 
 func halt() -> void:
@@ -76,13 +88,13 @@ func halt() -> void:
 
 
 func place_near(place: Variant, radius: float) -> Variant:
-	var offset: Variant = space.turned(space.facing(), randf() * TAU) * radius * sqrt(randf())
-	return space.walkable((place if space.is_place(place) else here()) + offset)
+	var offset: Variant = space.turned(space.facing(), _random.randf() * TAU) * radius * sqrt(_random.randf())
+	return space.walkable(place_of(place) + offset)
 
 
 ## It tries straight away first, and turns aside where a wall leaves it little room.
 func place_away_from(place: Variant, metres: float) -> Variant:
-	var threat: Variant = place if space.is_place(place) else here()
+	var threat: Variant = place_of(place)
 	var away: Variant = -space.facing() if threat == here() else space.level(here() - threat).normalized()
 	var best: Variant = here()
 	for degrees: float in [0, 45, -45, 90, -90]:
@@ -131,7 +143,7 @@ func strike(who: Variant, damage: float, reach: float) -> void:
 
 ## It hits at once, unless a wall is in the way.
 func shoot_at(who: Variant, damage: float) -> void:
-	if not space.holds(who) or not space.has_line_to(who, _node.wall_layers):
+	if health <= 0 or not space.holds(who) or not space.has_line_to(who, _node.wall_layers):
 		return
 	face(place_of(who))
 	for part: Node in [who] + who.get_children():
