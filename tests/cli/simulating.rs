@@ -7,7 +7,7 @@ const FLIGHT: &str = "projects/squirrel/scenarios/fault-01-moves-when-it-flees.r
 #[test]
 fn the_shipped_scenarios_pass_and_one_says_where_a_fault_makes_it_diverge() {
     let sandbox = Sandbox::examples();
-    assert!(sandbox.ok("test --no-specs").ends_with("55 scenarios passed, 0 failed\n"));
+    assert!(sandbox.ok("test --no-specs").ends_with("56 scenarios passed, 0 failed\n"));
     sandbox.ok("rename squirrel MoveActuator path_move walk");
     let run = sandbox.run("test squirrel");
     assert_eq!(run.status, 1);
