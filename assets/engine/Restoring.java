@@ -54,6 +54,8 @@ class Restoring {
         if (!isRestored) {
             bits.remarks.clear();
             remark(bits, "The save is damaged.");
+        } else {
+            noteSnapshot();
         }
         return isRestored;
     }

@@ -77,6 +77,7 @@ class Steps {
         if (!isSettled()) {
             return false;
         }
+        noteIdleTime();
         forgetDestroyed();
         noteEvent(Word.SEND, eventId, sentPayload, name);
         step(CAUSE_EVENT, eventId, sentPayload, name);

@@ -42,7 +42,7 @@ class Timers {
         forgetDestroyed();
         long left = microsecondsIn(seconds);
         if (isTraced()) {
-            tracer().line(Word.WAIT, left);
+            tracer().addWait(left);
         }
         int firedAtOnce = 0;
         while (isTimerSet && untilFirstTimer <= left) {
@@ -54,6 +54,7 @@ class Timers {
                 mode = MODE_STOPPED;
                 endStep();
             } else {
+                noteWhetherWaitGoesOn(true);
                 step(CAUSE_TIMER, 0, NULL, NULL);
             }
             if (hasStopped()) {
@@ -64,6 +65,7 @@ class Timers {
             untilFirstTimer -= left;
         }
         grow(left);
+        noteWhetherWaitGoesOn(false);
         step(CAUSE_TICK, 0, NULL, NULL);
         return !hasStopped();
     }
@@ -91,6 +93,7 @@ class Timers {
         while (place < timers.size() && timers.at(place).left <= left) {
             place++;
         }
+        noteChangeOfTimers();
         Timer timer = timers.insert(place);
         timer.left = left;
         timer.instance = instance;
@@ -140,6 +143,7 @@ class Timers {
         timers.at(place).message.name.set(NULL);
         timers.at(place).id.set(NULL);
         timers.removeAt(place);
+        noteChangeOfTimers();
     }
 
     /** The time that has passed and is not yet taken off the timers. */

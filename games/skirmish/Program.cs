@@ -11,7 +11,6 @@ namespace Skirmish {
 
         static int Main(string[] arguments) {
             using (TextWriter traceFile = arguments.Length > 0 ? File.CreateText(arguments[0]) : null) {
-                // A replay runs from Start and cannot follow a Restore, so the traced NPC is not the one that is saved.
                 bool first = Play(Mask.AllOn, traceFile == null ? null : new Trace(traceFile), reloads: false);
                 bool second = Play(Mask.Aggressive, null, reloads: true);
                 return first && second ? 0 : 1;

@@ -7,6 +7,7 @@ use crate::engine::{
     Action, Block, Code, Destination, Errand, EventId, EventName, Kind, Machine, Role, StateId, Statement,
 };
 use crate::project::{InstanceId, Linked, Program, Renamed, SavedName, saved_name};
+use crate::simulate::Holder;
 use crate::text::{IdRange, short_digest};
 
 /// The numbers stand in saved games, and in `assets/engine/Parts.java`.
@@ -45,6 +46,8 @@ pub enum Begun {
 #[derive(Default)]
 pub struct Parts {
     pub keys: Vec<String>,
+    /// Two for each part, as they are now. A trace has them for a variable, and for a state that a history remembers.
+    pub names: Vec<String>,
     /// Four for each part: its kind, and three that say where it is.
     pub numbers: Vec<usize>,
     pub of_instances: BTreeMap<InstanceId, usize>,
@@ -123,9 +126,14 @@ impl Lister<'_> {
         }
         // Java's table has tabs between them.
         self.parts.keys.push(key.replace('\t', " "));
+        self.parts.names.extend([String::new(), String::new()]);
         self.parts.numbers.push(kind as usize);
         self.parts.numbers.extend(place);
         self.parts.keys.len() - 1
+    }
+
+    fn name(&mut self, part: usize, names: [&str; 2]) {
+        self.parts.names.splice(2 * part..2 * part + 2, names.map(|name| name.replace('\t', " ")));
     }
 
     fn place_in(&self, slot: usize, state: StateId) -> [usize; 3] {
@@ -160,7 +168,8 @@ impl Lister<'_> {
                 && !matches!(states[state].kind, Kind::History { .. })
             {
                 let key = format!("{} > {}", self.state_keys[&history], self.state_keys[&state]);
-                self.add(PartKind::Record, key, self.place_in(copy, state));
+                let part = self.add(PartKind::Record, key, self.place_in(copy, state));
+                self.name(part, [&states[history].id, &states[state].id]);
             }
         }
     }
@@ -226,6 +235,9 @@ impl Lister<'_> {
         for (index, kind, key) in listed {
             let part = self.add(kind, key, [index, 0, 0]);
             self.parts.of_variables.insert(index, part);
+            if let Some((holder, name)) = Holder::of(machine, index) {
+                self.name(part, [&holder.word(), name]);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use super::tree::{
 };
 use crate::engine::{MAX_LAPS, MAX_ROUNDS, MAX_TIMERS, Time};
 use crate::expr::{MAX_NESTING, MAX_TEXT_BYTES, MAX_VALUES};
-use crate::simulate::TraceWord;
+use crate::simulate::{TRACE_VERSION, TraceWord};
 
 pub static OPERATORS: LazyLock<Class> = LazyLock::new(|| {
     read(&[
@@ -279,6 +279,7 @@ impl Reader {
             ("Limit", "NESTING") => Expr::int(MAX_NESTING),
             ("Limit", "TEXT_BYTES") => Expr::int(MAX_TEXT_BYTES),
             ("Limit", "MILLISECONDS") => Expr::number(Time::MAX_MILLISECONDS),
+            ("Limit", "TRACE_VERSION") => Expr::int(TRACE_VERSION),
             ("Word", _) => {
                 let word = name.to_lowercase();
                 assert!(TraceWord::named(&word).is_some(), "no trace has the word `{word}`");

@@ -28,6 +28,12 @@ impl Errand {
 }
 
 impl Address {
+    /// `None` for 0.
+    pub fn numbered(number: usize) -> Option<Self> {
+        let place = number.checked_sub(1)?;
+        Some(Errand::ALL[place % Errand::ALL.len()].of(place / Errand::ALL.len() + 1))
+    }
+
     /// From 1, with a sub-chart's four in a row.
     pub fn number(self) -> usize {
         (self.chart - 1) * Errand::ALL.len() + self.errand as usize + 1

@@ -50,7 +50,7 @@ impl Message {
         self.extras.as_ref().map_or(Value::Null, |extras| extras.details.clone())
     }
 
-    pub(super) fn label(&mut self, address: Option<Address>, details: Value) {
+    pub fn label(&mut self, address: Option<Address>, details: Value) {
         let extras = Extras { own_name: self.own_name().map(str::to_owned), address, details };
         self.extras = if extras == Extras::default() { None } else { Some(Arc::new(extras)) };
     }

@@ -37,7 +37,7 @@ mod vague;
 mod wait;
 
 pub use crate::chart::Time;
-pub use address::Errand;
+pub use address::{Address, Errand};
 pub use assumption::Assumption;
 pub use code::{Action, Block, Code, Destination, Draw, EventName, Fit, Label, Loop, Statement};
 pub use durations::{Delay, StayTest};

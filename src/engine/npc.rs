@@ -96,6 +96,33 @@ impl Npc {
         }
     }
 
+    /// Makes a state active, and those above it, with none of their actions. `settle_with` must follow.
+    pub fn put_in(&mut self, machine: &Machine, state: StateId) {
+        for above in machine.ancestry(state).filter(|&above| machine.states[above].parent != above) {
+            self.set_active(above, true);
+        }
+    }
+
+    /// Gives a history the record that it would have if its parent had been left in these states.
+    pub fn remember(&mut self, machine: &Machine, history: StateId, states: &[StateId]) {
+        let Kind::History { is_deep, record } = machine.states[history].kind else { return };
+        let parent = machine.states[history].parent;
+        for (offset, state) in machine.descendants(parent).enumerate() {
+            let is_child = machine.states[state].parent == parent;
+            let is_region =
+                machine.states[parent].kind == Kind::Parallel && machine.states[parent].children.contains(&state);
+            let was_active = is_region || states.iter().any(|&inner| inner == state || machine.lies_in(inner, state));
+            self.bits.put(record + offset, was_active && (is_deep || is_child));
+        }
+    }
+
+    pub fn settle_with(&mut self, machine: &Machine, mut timers: Vec<Timer>) {
+        timers.sort_by_key(|timer| timer.remaining.0);
+        self.timers = timers;
+        let is_waiting = |&instance: &InstanceId| self.rests_on_guard(machine, instance);
+        self.waiting = machine.charted().filter(is_waiting).collect();
+    }
+
     pub fn forget_object(&mut self, object: &Value) {
         for value in self.variables.iter_mut().filter(|value| *value == object) {
             *value = Value::Null;

@@ -76,6 +76,9 @@ impl Run {
             return (format!("{name} = {}", value.quoted()), format!("set in {instance}"));
         }
         match (&moment.delivered, step.cause) {
+            (None, Cause::Start) if matches!(step.cue.and_then(|cue| self.cues.get(cue)), Some(Cue::Resume(_))) => {
+                ("Snapshot".to_owned(), "as the game had it".to_owned())
+            }
             (None, Cause::Start) => ("Start".to_owned(), String::new()),
             (None, _) => ("Tick".to_owned(), format!("at {}", step.time)),
             (Some(queued), Cause::Timer) if index == step.moments.start => {

@@ -8,6 +8,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::asked::Asked;
+use super::snapshot::Snapshot;
 use super::timer_name::TimerName;
 use crate::engine::{Assumption, Time};
 use crate::expr::Value;
@@ -52,6 +53,8 @@ pub enum Cue {
     Gave(String, Asked, Given),
     /// Needed only after answers that the start should see. Without it, the NPC starts before the first cue.
     Start,
+    /// The NPC is put into this state, with no action run. It may take the place of `Start`.
+    Resume(Box<Snapshot>),
     Send(String),
     SendWith(String, #[serde(deserialize_with = "value")] Value),
     Wait(#[serde(serialize_with = "write_time", deserialize_with = "time")] Time),
@@ -72,6 +75,8 @@ pub enum Cue {
     Delivered(Vec<(String, Literal)>),
     /// After one step or another, each of these was newly the deepest active state of its region, and no other was.
     CameTo(Vec<(String, String)>),
+    /// These timers and no others are pending: each with its instance, its event and the time that it has left.
+    Timers(Vec<(String, String, Left)>),
     /// The NPC ran away.
     Stopped,
     Called(String, String),
@@ -86,6 +91,10 @@ pub enum Cue {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Literal(#[serde(deserialize_with = "value")] pub Value);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Left(#[serde(serialize_with = "write_time", deserialize_with = "time")] pub Time);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -125,6 +134,7 @@ impl Cue {
         matches!(
             self,
             Self::Start
+                | Self::Resume(_)
                 | Self::Send(_)
                 | Self::SendWith(..)
                 | Self::Wait(_)
@@ -199,11 +209,11 @@ impl<'de> Visitor<'de> for Fields {
     }
 }
 
-fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Time, D::Error> {
+pub(super) fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Time, D::Error> {
     Time::typed(&String::deserialize(deserializer)?)
         .map_err(|error| D::Error::custom(error.message.trim_end_matches('.')))
 }
 
-fn write_time<S: Serializer>(time: &Time, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn write_time<S: Serializer>(time: &Time, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(time)
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::cue::Literal;
+use super::cue::{Left, Literal};
 use super::recording::spelled;
 use super::{Cause, Cue, Happening, Moment, Run, Step};
 use crate::chart::events::hears;
-use crate::engine::Kind;
+use crate::engine::{Kind, Time};
 use crate::expr::Value;
 use crate::text::{Result, names, quoted_list, refuse};
 
@@ -104,6 +104,7 @@ impl Run {
             Cue::Broadcast(events) => self.expect_broadcast(steps, events),
             Cue::Delivered(events) => self.expect_delivered(steps, events),
             Cue::Stopped => refuse!("In the game the NPC ran away here, and now it does not."),
+            Cue::Timers(timers) => self.expect_timers(now, timers),
             Cue::CameTo(states) => self.expect_arrivals(steps, states),
             Cue::Called(instance, name) | Cue::NotCalled(instance, name) => {
                 self.expect_called(steps, instance, name, is_positive)
@@ -164,6 +165,18 @@ impl Run {
         let mut expected = Vec::from_iter(states.iter().map(|(instance, id)| format!("{instance}.{id}")));
         expected.sort();
         require_same("come to", &expected, &self.arrivals(steps))
+    }
+
+    fn expect_timers(&self, now: &Moment, timers: &[(String, String, Left)]) -> Result<()> {
+        let machine = &self.machine;
+        let words = |instance: &str, event: &str, left: Time| format!("{event} of {instance} in {left}");
+        let expected = Vec::from_iter(timers.iter().map(|(instance, event, left)| words(instance, event, left.0)));
+        let mut found = Vec::new();
+        for timer in now.npc.timers() {
+            let instance = &machine.instances[timer.instance].name;
+            found.push(words(instance, machine.events.name_of(&timer.message), timer.remaining));
+        }
+        require_same("be waiting for", &expected, &found)
     }
 
     fn expect_called(&self, steps: &[Step], instance: &str, name: &str, is_positive: bool) -> Result<()> {

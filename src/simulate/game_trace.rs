@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::asked::Asked;
-use super::cue::{Cue, Given, Literal, Scenario};
-use super::trace_word::TraceWord;
+use super::cue::{Cue, Given, Left, Literal, Scenario};
+use super::snapshot::{Holder, Pending, Snapshot};
+use super::trace_word::{TRACE_VERSION, TraceWord};
 use crate::engine::Time;
 use crate::expr::Value;
 use crate::text::{Place, Result, Source, span_of};
@@ -20,7 +21,7 @@ pub struct GameTrace {
     pub project: String,
     /// Of the charts that wrote it.
     pub fingerprint: u32,
-    /// It goes on past a restore, where a replay cannot follow.
+    /// It goes on past a stop, or past a restore that no snapshot follows, where a replay cannot.
     pub is_cut_short: bool,
 }
 
@@ -31,6 +32,9 @@ struct Call {
     stimulus: Option<(Cue, Place)>,
     delivered: Vec<(String, Literal)>,
     states: BTreeMap<(String, String), Place>,
+    /// What has changed. After a snapshot's first line, that is everything.
+    data: Snapshot,
+    has_timers: bool,
     is_settled: bool,
     has_stopped: bool,
 }
@@ -46,8 +50,8 @@ enum Sequel {
     GoesOn,
     /// The cues of the call before are complete.
     NewCall,
-    /// Past a restore, the trace cannot be followed.
-    Restored,
+    /// It is from a later Sheaf.
+    TooNew,
 }
 
 #[derive(Default)]
@@ -56,6 +60,9 @@ struct Reader {
     call: Call,
     /// What is known so far of the next answer.
     given: Given,
+    has_begun: bool,
+    /// From a restore or a stop, all is passed over until the next snapshot.
+    restored_at: Option<Place>,
 }
 
 pub fn is_game_trace(source: &Source) -> bool {
@@ -104,14 +111,8 @@ impl GameTrace {
             match Entry::parse(line, place.clone()).and_then(|entry| reader.take(entry)) {
                 Some(Sequel::GoesOn) => {}
                 Some(Sequel::NewCall) => take(&mut reader.trace),
-                Some(Sequel::Restored) if reader.call.stimulus.is_none() => {
-                    return Err(place.error(
-                        "This trace begins with a restored NPC. Only one that begins at `Start` can be replayed.",
-                    ));
-                }
-                Some(Sequel::Restored) => {
-                    reader.trace.is_cut_short = true;
-                    break;
+                Some(Sequel::TooNew) => {
+                    return Err(place.error("This trace is from the export of a newer Sheaf. Replay it with that."));
                 }
                 None if line.ends_with('\n') => {
                     return Err(place.error("This is not a line of a compiled NPC's trace."));
@@ -119,9 +120,24 @@ impl GameTrace {
                 None => {}
             }
         }
+        if let (Some(place), false) = (&reader.restored_at, reader.has_begun) {
+            return Err(place
+                .clone()
+                .error("This trace begins with a restored NPC, and has no snapshot of it. Export again."));
+        }
+        reader.trace.is_cut_short = reader.restored_at.is_some();
         reader.finish_call();
         take(&mut reader.trace);
         Ok(reader.trace)
+    }
+
+    fn take_heading(&mut self, entry: Entry) -> Option<()> {
+        self.project = entry.text(1)?;
+        self.fingerprint = entry.number(2)? as u32;
+        let mask = entry.text(3).unwrap_or_default();
+        self.scenario.mask = if mask.is_empty() { None } else { Some(mask) };
+        self.push(Cue::Recorded, entry.place);
+        Some(())
     }
 
     fn push(&mut self, cue: Cue, place: Place) {
@@ -130,23 +146,72 @@ impl GameTrace {
     }
 }
 
+impl Call {
+    fn take_data(&mut self, kind: TraceWord, entry: &Entry, last: Literal) -> Option<()> {
+        let data = &mut self.data;
+        match kind {
+            TraceWord::Remembers => data.remembered.push((entry.text(1)?, entry.text(2)?, entry.text(3)?)),
+            TraceWord::Clock => data.clock = last,
+            TraceWord::Dice => data.dice = last,
+            TraceWord::Holds => data.held.push((entry.text(1)?, Holder::named(&entry.text(2)?)?, entry.text(3)?, last)),
+            TraceWord::Timer => data.timers.push(Pending {
+                instance: entry.text(1)?,
+                event: entry.text(2)?,
+                left: Time(entry.number(3)? as u64),
+                id: Literal(entry.parts.get(4)?.clone()),
+                payload: last,
+                label: None,
+            }),
+            TraceWord::Label => data.timers.last_mut()?.label = Some((entry.number(1)? as usize, last)),
+            _ => self.has_timers = true,
+        }
+        Some(())
+    }
+
+    /// A wait may change a variable more than once, and the last value counts.
+    fn expectations_of_data(&self) -> Vec<Cue> {
+        let mut values = BTreeMap::new();
+        for (instance, _, name, value) in self.data.held.iter().filter(|(_, holder, ..)| *holder == Holder::Variable) {
+            values.insert((instance, name), Cue::Equals(instance.clone(), name.clone(), value.0.clone()));
+        }
+        let mut cues = Vec::from_iter(values.into_values());
+        if self.has_timers {
+            let pending = self.data.timers.iter().map(|it| (it.instance.clone(), it.event.clone(), Left(it.left)));
+            cues.push(Cue::Timers(pending.collect()));
+        }
+        cues
+    }
+}
+
 impl Reader {
     /// `None` for a line that no compiled NPC writes.
     fn take(&mut self, entry: Entry) -> Option<Sequel> {
         let kind = TraceWord::named(&entry.text(0)?)?;
         let last = Literal(entry.parts.last()?.clone());
+        if self.restored_at.is_some() && kind != TraceWord::Snapshot {
+            return Some(Sequel::GoesOn);
+        }
         match kind {
+            TraceWord::Version if entry.number(1)? > TRACE_VERSION as f64 => return Some(Sequel::TooNew),
+            TraceWord::Version => {}
+            TraceWord::Restore => self.restored_at = Some(entry.place),
+            TraceWord::Snapshot => {
+                self.restored_at = None;
+                self.begin_call(Cue::Resume(Box::default()), entry.place);
+            }
+            TraceWord::Remembers
+            | TraceWord::Clock
+            | TraceWord::Dice
+            | TraceWord::Holds
+            | TraceWord::Timers
+            | TraceWord::Timer
+            | TraceWord::Label => self.call.take_data(kind, &entry, last)?,
             TraceWord::Start => self.begin_call(Cue::Start, entry.place),
             TraceWord::Send => self.begin_call(Cue::send(&entry.text(1)?, last.0), entry.place),
             TraceWord::Wait => self.begin_call(Cue::Wait(Time(entry.number(1)? as u64)), entry.place),
             TraceWord::Npc => {
-                let project = entry.text(1)?;
-                let fingerprint = entry.number(2)? as u32;
-                let mask = entry.text(3).unwrap_or_default();
-                self.trace.push(Cue::Recorded, entry.place);
-                self.trace.project = project;
-                self.trace.fingerprint = fingerprint;
-                self.trace.scenario.mask = if mask.is_empty() { None } else { Some(mask) };
+                self.finish_call();
+                self.trace.take_heading(entry)?;
             }
             TraceWord::Parameter => {
                 self.trace.push(Cue::Parameter(entry.text(1)?, entry.text(2)?, last.0), entry.place)
@@ -179,7 +244,6 @@ impl Reader {
                 self.call.is_settled = true;
                 self.call.has_stopped = kind == TraceWord::Stopped;
             }
-            TraceWord::Restore => return Some(Sequel::Restored),
         }
         let ends_a_call = matches!(kind, TraceWord::Send | TraceWord::Wait);
         Some(if ends_a_call { Sequel::NewCall } else { Sequel::GoesOn })
@@ -187,12 +251,22 @@ impl Reader {
 
     fn begin_call(&mut self, stimulus: Cue, place: Place) {
         self.finish_call();
+        self.has_begun = true;
         self.call.stimulus = Some((stimulus, place));
     }
 
     fn finish_call(&mut self) {
         let call = std::mem::take(&mut self.call);
+        let of_data = call.expectations_of_data();
         let Some((stimulus, place)) = call.stimulus else { return };
+        if matches!(stimulus, Cue::Resume(_)) {
+            // A crash may have left half of one.
+            if call.is_settled {
+                let snapshot = Snapshot { states: call.states.into_keys().collect(), ..call.data };
+                self.trace.push(Cue::Resume(Box::new(snapshot)), place);
+            }
+            return;
+        }
         for (answer, answer_place) in call.answers {
             self.trace.push(answer, answer_place);
         }
@@ -200,6 +274,9 @@ impl Reader {
         if call.is_settled {
             self.trace.push(Cue::Delivered(call.delivered), place.clone());
             self.trace.push(Cue::CameTo(call.states.into_keys().collect()), place.clone());
+            for cue in of_data {
+                self.trace.push(cue, place.clone());
+            }
             if call.has_stopped {
                 self.trace.push(Cue::Stopped, place);
             }

@@ -12,6 +12,7 @@ mod recording;
 mod renaming;
 mod run;
 mod session;
+mod snapshot;
 mod state_changes;
 #[cfg(test)]
 mod tests;
@@ -27,9 +28,10 @@ pub use record::{Answer, Cause, Happening, Moment, Step};
 pub use renaming::{Names, PartRename, Renaming};
 pub use run::{Failure, Run};
 pub use session::{Breakpoint, Examiner, Session, Stride};
+pub use snapshot::Holder;
 pub use state_changes::StateChanges;
 pub use timer_name::TimerName;
-pub use trace_word::TraceWord;
+pub use trace_word::{TRACE_VERSION, TraceWord};
 pub use transition_moves::TransitionName;
 
 use std::sync::Arc;

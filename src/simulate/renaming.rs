@@ -299,7 +299,7 @@ impl Renaming {
     }
 
     /// For what happens inside one instance, which follows that instance even where the others keep the old name.
-    fn own_event(&self, instance: &str, name: &mut String) {
+    pub(super) fn own_event(&self, instance: &str, name: &mut String) {
         let mut new_names = BTreeSet::new();
         if let Some(ports) = self.ports.get(instance) {
             new_names.extend(ports.values().filter(|port| port.old == *name).map(|port| &port.new));
@@ -378,6 +378,13 @@ impl Renaming {
                 self.each_event(given.sends.iter_mut().map(|(event, _)| event));
             }
             Cue::Delivered(events) => self.each_event(events.iter_mut().map(|(event, _)| event)),
+            Cue::Resume(snapshot) => snapshot.rename(self),
+            Cue::Timers(timers) => {
+                for (instance, event, _) in timers {
+                    self.own_event(instance, event);
+                    self.instance(instance);
+                }
+            }
             Cue::CameTo(states) => {
                 for (instance, id) in states {
                     self.state(instance, id);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::record::{Answer, Assumed, Assumptions, Cause, Happening, Moment, Recorder, Step};
 use super::recording::{RecordedAnswer, Recording};
+use super::snapshot::Snapshot;
 use super::{Cue, TimerName};
 use crate::engine::{Engine, EventId, Machine, Npc, Stimulus, Time, Wait};
 use crate::expr::Value;
@@ -100,7 +101,7 @@ impl Run {
             entries: 0,
             noted: 0,
         };
-        if cues.iter().find(|cue| !cue.is_answer()) != Some(&Cue::Start) {
+        if !matches!(cues.iter().find(|cue| !cue.is_answer()), Some(Cue::Start | Cue::Resume(_))) {
             let result = run.take_step(Stimulus::Start, Cause::Start);
             run.note(result);
         }
@@ -229,11 +230,36 @@ impl Run {
             Cue::Assign(instance, name, value) => self.assign(instance, name, value),
             Cue::Start if self.steps.is_empty() => self.take_step(Stimulus::Start, Cause::Start),
             Cue::Start => refuse!("The NPC has started already. Only answers and assumptions may come before `Start`."),
+            Cue::Resume(snapshot) => self.resume(snapshot),
             Cue::Send(event) => self.send(event, Value::Null),
             Cue::SendWith(event, payload) => self.send(event, payload.clone()),
             Cue::Wait(time) => self.wait(*time),
             expectation => self.expect(expectation),
         }
+    }
+
+    /// A snapshot that does not fit ends the run, since what follows would be about another NPC.
+    fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let outcome = snapshot.npc(&self.machine).map(|npc| self.npc = npc);
+        self.has_stopped = outcome.is_err();
+        let first = self.moments.len();
+        self.moments.push(Moment {
+            step: self.steps.len(),
+            delivered: None,
+            turns: Vec::new(),
+            npc: self.npc.clone(),
+            ai_queue: Vec::new(),
+            game_queue: Vec::new(),
+        });
+        let cue = self.cues.len().checked_sub(1);
+        self.steps.push(Step {
+            cause: Cause::Start,
+            cue,
+            time: self.clock,
+            moments: first..first + 1,
+            objection: None,
+        });
+        outcome
     }
 
     fn set_parameter(&mut self, instance: &str, name: &str, value: &Value) -> Result<()> {

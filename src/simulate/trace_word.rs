@@ -3,6 +3,9 @@
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
+/// Traces with no version are of the first, which has neither snapshots nor variables nor timers.
+pub const TRACE_VERSION: usize = 2;
+
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TraceWord {
@@ -22,6 +25,15 @@ pub enum TraceWord {
     Settled,
     Stopped,
     Restore,
+    Version,
+    Snapshot,
+    Remembers,
+    Clock,
+    Dice,
+    Holds,
+    Timers,
+    Timer,
+    Label,
 }
 
 impl TraceWord {

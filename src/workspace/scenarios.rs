@@ -131,7 +131,7 @@ impl ScenarioFile {
             return Some(format!("The trace is from an export of {name} whose charts differ from these."));
         }
         if self.is_cut_short {
-            return Some("The replay ends where the game restored or stopped the NPC.".to_owned());
+            return Some("The replay ends where the game stopped the NPC, or restored it with no snapshot.".to_owned());
         }
         None
     }

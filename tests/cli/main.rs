@@ -30,6 +30,7 @@ mod sandbox;
 mod scripted;
 mod simulating;
 mod sizes;
+mod snapshots;
 mod starter;
 mod teams;
 mod typed_contract;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <ostream>
+#include <sstream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sheaf/Operators.h"
@@ -18,6 +21,9 @@ public:
 
     template <typename... Parts>
     void Line(std::string_view kind, const Parts&... parts) {
+        if (waited_ >= 0) {
+            Line("wait", std::exchange(waited_, -1));
+        }
         out_ << "[\"" << kind << '"';
         ((out_ << ',', Write(parts)), ...);
         out_ << "]\n";
@@ -25,7 +31,22 @@ public:
 
     void Flush() { out_.flush(); }
 
-    void Begin(int slot_count) { written_.assign(static_cast<std::size_t>(slot_count), 0); }
+    /** It is written only before the next line, together with the waits that follow it at once. */
+    void AddWait(std::int64_t microseconds) { waited_ = (waited_ < 0 ? 0 : waited_) + microseconds; }
+    bool IsWaiting() const { return waited_ >= 0; }
+
+    void Begin(int slot_count, int variable_count) {
+        written_.assign(static_cast<std::size_t>(slot_count), 0);
+        values_.assign(static_cast<std::size_t>(variable_count), "");
+    }
+
+    /** Since this was last asked of the variable. */
+    bool HasChanged(int variable, const Value& value) {
+        std::ostringstream spelled;
+        Trace(spelled).Write(value);
+        return std::exchange(values_[static_cast<std::size_t>(variable)], spelled.str()) != spelled.str();
+    }
+
     int Written(int slot) const { return written_[static_cast<std::size_t>(slot)]; }
     void SetWritten(int slot, int number) { written_[static_cast<std::size_t>(slot)] = number; }
 
@@ -76,6 +97,9 @@ private:
     std::ostream& out_;
     /** The slots as they were last written. */
     std::vector<int> written_;
+    std::vector<std::string> values_;
+    /** Less than 0 for no wait. */
+    std::int64_t waited_ = -1;
 };
 
 }  // namespace sheaf

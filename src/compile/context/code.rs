@@ -57,6 +57,7 @@ pub fn charts(
         "has_timers": has_timers(machine),
         "saved_as": saved_name(&compilation.project.saved_names, "", Renamed::Project, compilation.name),
         "part_keys": parts.keys,
+        "part_names": parts.names,
         "parts": parts.numbers,
         "parts_digest": parts.digest(machine),
         "functions": joined(bodies.functions.iter().map(|function| printer.function(function)), "\n\n"),

@@ -16,6 +16,7 @@ use crate::engine::Machine;
 use crate::export::{Npc, Profile};
 use crate::module::{Game, Games};
 use crate::project::{Project, link};
+use crate::simulate::Cue;
 use crate::workspace::read_profile;
 use crate::workspace::scenarios::ScenarioFile;
 
@@ -76,6 +77,11 @@ impl TestCase {
         let path = self.script_path(root, language, run);
         let in_first_language = self.script_path(root, LANGUAGES[0], run);
         let delivered = self.replay(&format!("{path}.trace"));
+        // In its first run a language traces each of its first restores, so a replay goes from snapshot to snapshot.
+        let resumed = format!("{path}.resumed");
+        if fs::metadata(&resumed).unwrap().len() > 0 {
+            self.replay(&resumed);
+        }
         let saves = fs::read(format!("{path}.saves")).unwrap();
         for other in [format!("{path}.restored"), format!("{in_first_language}.saves")] {
             assert!(saves == fs::read(&other).unwrap(), "{path}.saves is not {other}");
@@ -113,6 +119,7 @@ impl TestCase {
             let cue = failure.cue.expect("a trace has a start");
             let message = &failure.message;
             let is_meant = run.cues[cue].is_stimulus() && !message.starts_with("The game was asked");
+            let is_meant = is_meant && !matches!(run.cues[cue], Cue::Resume(_));
             assert!(is_meant, "{message}\n{}", file.places[cue].excerpt());
         }
         run.moments.iter().filter(|moment| moment.delivered.is_some()).count()

@@ -64,13 +64,14 @@ template <typename Random>
 void Play(const std::string& path, bool restores) {
     std::ifstream script(path);
     std::ofstream saves(path + (restores ? ".restored" : ".saves"));
-    std::ofstream lines(path + (restores ? ".unused" : ".trace"));
+    std::ofstream lines(path + (restores ? ".resumed" : ".trace"));
     sheaf::Trace trace(lines);
     int mask = 0;
     std::string sent, verb, name;
     script >> game.seed >> mask >> sent;
     // The other kind of save has running activities call the game again.
     const bool is_compact = game.seed % 2 == 1 || Random::HAS_ACTIVITIES;
+    int resumptions_left = game.seed == 0 ? 40 : 0;
     auto own = std::make_unique<Random>(mask);
     game.send = [&] { own->npc.Send(sent, 1); };
     own->npc.SetTrace(restores ? nullptr : &trace);
@@ -83,6 +84,7 @@ void Play(const std::string& path, bool restores) {
         }
         if (restores) {
             own = std::make_unique<Random>(mask);
+            own->npc.SetTrace(resumptions_left-- > 0 ? &trace : nullptr);
             const bool takes_a_part = own->npc.Restore({saved.begin(), saved.end() - 1}, &game);
             saves << (!takes_a_part && own->npc.Restore(saved, &game) ? "" : "refused");
         }
@@ -97,6 +99,7 @@ void Play(const std::string& path, bool restores) {
         }
     }
     if (restores) {
+        own->npc.SetTrace(nullptr);
         const long count = AllocationsOf(*own, steps);
         std::ofstream(path + ".allocated") << count;
     }

@@ -60,13 +60,14 @@ internal abstract class Player : ISavedObjects {
     private void Play(string path, bool restores) {
         string[] script = File.ReadAllText(path).Split(new[] { ' ', '\n' }, StringSplitOptions.RemoveEmptyEntries);
         using (var saves = new StreamWriter(path + (restores ? ".restored" : ".saves")))
-        using (var lines = new StreamWriter(path + (restores ? ".unused" : ".trace"))) {
+        using (var lines = new StreamWriter(path + (restores ? ".resumed" : ".trace"))) {
             seed = int.Parse(script[0]);
             int mask = int.Parse(script[1]);
             sent = script[2];
             // The other kind of save has running activities call the game again.
             bool isCompact = seed % 2 == 1 || HasActivities();
             npc = Make(mask);
+            int resumptionsLeft = seed == 0 ? 40 : 0;
             npc.SetTrace(restores ? null : new Trace(lines));
             npc.Start();
             for (int at = 3; at < script.Length && !npc.HasStopped(); at += 3) {
@@ -74,6 +75,7 @@ internal abstract class Player : ISavedObjects {
                 saves.Write(string.Concat(saved.Select(part => part + " ")));
                 if (restores) {
                     npc = Make(mask);
+                    npc.SetTrace(resumptionsLeft-- > 0 ? new Trace(lines) : null);
                     bool takesAPart = npc.Restore(saved.Take(saved.Length - 1).ToArray(), this);
                     saves.Write(!takesAPart && npc.Restore(saved, this) ? "" : "refused");
                 }
@@ -82,6 +84,7 @@ internal abstract class Player : ISavedObjects {
             }
         }
         if (restores) {
+            npc.SetTrace(null);
             File.WriteAllText(path + ".allocated", AllocatedBytes().ToString());
         }
     }

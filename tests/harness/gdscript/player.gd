@@ -65,7 +65,9 @@ func _play(kind: GDScript, path: String, restores: bool) -> void:
 	# The other kind of save has running activities call the game again.
 	var is_compact: bool = _seed % 2 == 1 or kind.HAS_ACTIVITIES
 	_make(kind, mask)
-	_npc.set_trace(null if restores else FileAccess.open(path + ".trace", FileAccess.WRITE))
+	var lines := FileAccess.open(path + (".resumed" if restores else ".trace"), FileAccess.WRITE)
+	var resumptions_left := 40 if _seed == 0 else 0
+	_npc.set_trace(null if restores else lines)
 	_npc.start()
 	for at: int in range(3, words.size(), 3):
 		if _npc.has_stopped():
@@ -75,6 +77,8 @@ func _play(kind: GDScript, path: String, restores: bool) -> void:
 		# Restoring a long save is slow here.
 		if restores and (saved.size() < 300 or at % 10 == 0):
 			_make(kind, mask)
+			_npc.set_trace(lines if resumptions_left > 0 else null)
+			resumptions_left -= 1
 			var takes_a_part: bool = _npc.restore(saved.slice(0, -1), _with_id)
 			saves.store_string("" if not takes_a_part and _npc.restore(saved, _with_id) else "refused")
 		saves.store_line(str(_seed))

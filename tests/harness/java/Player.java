@@ -70,13 +70,14 @@ final class Player implements SavedObjects {
     private void play(Maker make, String path, boolean restores) throws java.io.IOException {
         try (Scanner script = new Scanner(Path.of(path), "UTF-8");
                 PrintWriter saves = new PrintWriter(path + (restores ? ".restored" : ".saves"));
-                PrintWriter lines = new PrintWriter(path + (restores ? ".unused" : ".trace"))) {
+                PrintWriter lines = new PrintWriter(path + (restores ? ".resumed" : ".trace"))) {
             seed = script.nextInt();
             int mask = script.nextInt();
             sent = script.next();
             // The other kind of save has running activities call the game again.
             boolean isCompact = seed % 2 == 1 || make.hasActivities();
             npc = make.apply(mask);
+            int resumptionsLeft = seed == 0 ? 40 : 0;
             npc.setTrace(restores ? null : new Trace(lines));
             npc.start();
             while (script.hasNext() && !npc.hasStopped()) {
@@ -86,6 +87,7 @@ final class Player implements SavedObjects {
                 }
                 if (restores) {
                     npc = make.apply(mask);
+                    npc.setTrace(resumptionsLeft-- > 0 ? new Trace(lines) : null);
                     boolean takesAPart = npc.restore(Arrays.copyOf(saved, saved.length - 1), this);
                     saves.print(!takesAPart && npc.restore(saved, this) ? "" : "refused");
                 }
@@ -94,6 +96,7 @@ final class Player implements SavedObjects {
             }
         }
         if (restores) {
+            npc.setTrace(null);
             Files.writeString(Path.of(path + ".allocated"), String.valueOf(allocatedBytes()));
         }
     }

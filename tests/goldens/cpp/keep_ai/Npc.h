@@ -77,6 +77,10 @@ struct Tables {
         "last > chase", "last > spent", "patrol sets turn", "spent ends with ", "arrows", "foe", "turn", "Bell",
         "quiet", "",
     };
+    static constexpr const char* PART_NAMES[] = {
+        "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "last", "patrol", "last",
+        "chase", "last", "spent", "", "", "", "", "variable", "arrows", "variable", "foe", "", "", "", "", "", "", "",
+    };
     /** The project's first name. */
     static constexpr const char* SAVED_AS = "keep";
     static constexpr int PART_COUNT = 20;

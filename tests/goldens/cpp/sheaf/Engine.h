@@ -322,7 +322,7 @@ public:
 
     bool IsOn(int instance) const { return !Tables::IsOff(mask, instance); }
 
-    /** Give it before `Start`, since a replay begins there. Null ends the tracing. */
+    /** It may be given between any two frames, and a replay begins there. Null ends the tracing. */
     void SetTrace(Trace* trace) {
         trace_ = trace;
         TraceHasChanged();
@@ -391,6 +391,7 @@ protected:
         if (!IsSettled()) {
             return false;
         }
+        NoteIdleTime();
         ForgetDestroyed();
         NoteEvent("send", eventId, sentPayload, name);
         Step(CauseEvent, eventId, sentPayload, name);
@@ -505,6 +506,7 @@ protected:
         while (place < timers.Size() && timers.At(place).left <= left) {
             place += 1;
         }
+        NoteChangeOfTimers();
         auto& timer = timers.Insert(place);
         timer.left = left;
         timer.instance = instance;
@@ -873,7 +875,7 @@ private:
         ForgetDestroyed();
         std::int64_t left = MicrosecondsIn(seconds);
         if (IsTraced()) {
-            Tracer().Line("wait", left);
+            Tracer().AddWait(left);
         }
         int firedAtOnce = 0;
         while (isTimerSet && untilFirstTimer <= left) {
@@ -885,6 +887,7 @@ private:
                 mode = ModeStopped;
                 EndStep();
             } else {
+                NoteWhetherWaitGoesOn(true);
                 Step(CauseTimer, 0, Null, Null);
             }
             if (HasStopped()) {
@@ -895,6 +898,7 @@ private:
             untilFirstTimer -= left;
         }
         Grow(left);
+        NoteWhetherWaitGoesOn(false);
         Step(CauseTick, 0, Null, Null);
         return !HasStopped();
     }
@@ -932,6 +936,7 @@ private:
         timers.At(place).message.name = Null;
         timers.At(place).id = Null;
         timers.RemoveAt(place);
+        NoteChangeOfTimers();
     }
 
     /** The time that has passed and is not yet taken off the timers. */
@@ -997,10 +1002,91 @@ private:
             mode = RestingMode();
         }
         if (IsTraced()) {
-            Tracer().Begin(Tables::SLOT_COUNT);
+            ForgetWritten();
             Tracer().Line("npc", Tables::PROJECT, Tables::MASK_FINGERPRINTS[mask], Tables::MASK_NAMES[mask]);
+            Tracer().Line("version", OfCount(2));
             NoteParameters();
             NoteSeed();
+            NoteSnapshot();
+        }
+    }
+
+    /** After the slots, the trace keeps two flags: that the timers have changed, and that a timer's step is on. */
+    void ForgetWritten() {
+        Tracer().Begin(Tables::SLOT_COUNT + 2, Tables::VARIABLE_COUNT);
+    }
+
+    /** All that a replay needs in order to begin here. */
+    SHEAF_APART void NoteSnapshot() {
+        if (!IsTraced() || !IsSettled()) {
+            return;
+        }
+        Note("snapshot");
+        ForgetWritten();
+        int owner = 0;
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            if (PartKind(part) == PartInstance) {
+                owner = PartPlace(part);
+            } else if (PartKind(part) == PartRecord && IsHeld(part)) {
+                std::string_view history = Tables::PART_NAMES[2 * part];
+                Tracer().Line("remembers", Tables::INSTANCE_NAMES[owner], history, Tables::PART_NAMES[2 * part + 1]);
+            }
+        }
+        if (Tables::CLOCK_VARIABLE >= 0) {
+            Tracer().Line("clock", VariableAt(Tables::CLOCK_VARIABLE));
+        }
+        NoteChangeOfTimers();
+        NoteStates();
+    }
+
+    void NoteChangeOfTimers() {
+        if (IsTraced()) {
+            Tracer().SetWritten(Tables::SLOT_COUNT, 1);
+        }
+    }
+
+    /** A wait is not over until its tick, and only then is it known what the timers have left. */
+    void NoteWhetherWaitGoesOn(bool goesOn) {
+        if (IsTraced()) {
+            Tracer().SetWritten(Tables::SLOT_COUNT + 1, goesOn ? 1 : 0);
+        }
+    }
+
+    /** Time in which nothing has happened is written only when something does. */
+    void NoteIdleTime() {
+        if (IsTraced() && Tracer().IsWaiting()) {
+            Note("settled");
+        }
+    }
+
+    void NoteVariables() {
+        int owner = 0;
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            bool isVariable = PartKind(part) == PartVariable || PartKind(part) == PartHiddenVariable;
+            if (PartKind(part) == PartInstance) {
+                owner = PartPlace(part);
+            } else if (isVariable && IsOn(owner) && Tracer().HasChanged(PartPlace(part), VariableAt(PartPlace(part)))) {
+                std::string_view role = Tables::PART_NAMES[2 * part];
+                std::string_view name = Tables::PART_NAMES[2 * part + 1];
+                Tracer().Line("holds", Tables::INSTANCE_NAMES[owner], role, name, VariableAt(PartPlace(part)));
+            }
+        }
+        if (Tables::SEED_VARIABLE >= 0 && Tracer().HasChanged(Tables::SEED_VARIABLE, VariableAt(Tables::SEED_VARIABLE))) {
+            Tracer().Line("dice", VariableAt(Tables::SEED_VARIABLE));
+        }
+    }
+
+    void NoteTimers() {
+        Tracer().SetWritten(Tables::SLOT_COUNT, 0);
+        Note("timers");
+        for (int place = 0; place < timers.Size(); place++) {
+            auto& timer = timers.At(place);
+            std::string_view instance = Tables::INSTANCE_NAMES[timer.instance];
+            Value name = NameOf(timer.message.eventId, timer.message.name);
+            Tracer().Line("timer", instance, name, timer.left - UncountedTime(), timer.id, timer.message.payload);
+            if (IsList(timer.message.name)) {
+                Tracer().Line("label", ItemOf(timer.message.name, 1), ItemOf(timer.message.name, 2));
+            }
         }
     }
 
@@ -1016,7 +1102,7 @@ private:
         }
     }
 
-    /** The states in which a slot has come to rest since the last time. */
+    /** The states in which a slot has come to rest since the last time, and the data that has changed. */
     SHEAF_APART void NoteStates() {
         for (int state = 0; state < Tables::STATE_COUNT; state++) {
             int index = Tables::STATES[4 * state + 1];
@@ -1028,8 +1114,14 @@ private:
         for (int index = 0; index < Tables::SLOT_COUNT; index++) {
             Tracer().SetWritten(index, Slot(index));
         }
-        Note(HasStopped() ? "stopped" : "settled");
-        Tracer().Flush();
+        NoteVariables();
+        if (Tracer().Written(Tables::SLOT_COUNT) == 1 && Tracer().Written(Tables::SLOT_COUNT + 1) == 0) {
+            NoteTimers();
+        }
+        if (HasStopped() || !Tracer().IsWaiting()) {
+            Note(HasStopped() ? "stopped" : "settled");
+            Tracer().Flush();
+        }
     }
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
@@ -1403,6 +1495,8 @@ private:
         if (!isRestored) {
             bits.remarks.Clear();
             Remark(bits, "The save is damaged.");
+        } else {
+            NoteSnapshot();
         }
         return isRestored;
     }

@@ -49,6 +49,11 @@ namespace KeepAi {
                 "last > patrol", "last > chase", "last > spent", "patrol sets turn", "spent ends with ", "arrows",
                 "foe", "turn", "Bell", "quiet",
             },
+            PartNames = new string[] {
+                "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "last", "patrol",
+                "last", "chase", "last", "spent", "", "", "", "", "variable", "arrows", "variable", "foe", "", "", "",
+                "", "", "",
+            },
             SavedAs = "keep",
             PartsDigest = 335838191,
         };

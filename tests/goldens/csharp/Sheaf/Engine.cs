@@ -177,7 +177,7 @@ namespace Sheaf {
 
         public bool IsOn(int instance) => Array.BinarySearch(tables.SwitchedOff[mask], instance) < 0;
 
-        /// <summary>Give it before Start, since a replay begins there. Null ends the tracing.</summary>
+        /// <summary>It may be given between any two frames, and a replay begins there. Null ends the tracing.</summary>
         public void SetTrace(Trace newTrace) {
             trace = newTrace;
             TraceHasChanged();
@@ -294,6 +294,7 @@ namespace Sheaf {
             if (!IsSettled()) {
                 return false;
             }
+            NoteIdleTime();
             ForgetDestroyed();
             NoteEvent("send", eventId, sentPayload, name);
             Step(CauseEvent, eventId, sentPayload, name);
@@ -408,6 +409,7 @@ namespace Sheaf {
             while (place < timers.Size() && timers.At(place).left <= left) {
                 place += 1;
             }
+            NoteChangeOfTimers();
             Timer timer = timers.Insert(place);
             timer.left = left;
             timer.instance = instance;
@@ -745,7 +747,7 @@ namespace Sheaf {
             ForgetDestroyed();
             long left = MicrosecondsIn(seconds);
             if (IsTraced()) {
-                Tracer().Line("wait", left);
+                Tracer().AddWait(left);
             }
             int firedAtOnce = 0;
             while (isTimerSet && untilFirstTimer <= left) {
@@ -757,6 +759,7 @@ namespace Sheaf {
                     mode = ModeStopped;
                     EndStep();
                 } else {
+                    NoteWhetherWaitGoesOn(true);
                     Step(CauseTimer, 0, Null, Null);
                 }
                 if (HasStopped()) {
@@ -767,6 +770,7 @@ namespace Sheaf {
                 untilFirstTimer -= left;
             }
             Grow(left);
+            NoteWhetherWaitGoesOn(false);
             Step(CauseTick, 0, Null, Null);
             return !HasStopped();
         }
@@ -805,6 +809,7 @@ namespace Sheaf {
             timers.At(place).message.name = Null;
             timers.At(place).id = Null;
             timers.RemoveAt(place);
+            NoteChangeOfTimers();
         }
 
         /// <summary>The time that has passed and is not yet taken off the timers.</summary>
@@ -870,10 +875,92 @@ namespace Sheaf {
                 mode = RestingMode();
             }
             if (IsTraced()) {
-                Tracer().Begin(tables.SlotCount);
+                ForgetWritten();
                 Tracer().Line("npc", tables.Project, tables.MaskFingerprints[mask], tables.MaskNames[mask]);
+                Tracer().Line("version", OfCount(2));
                 NoteParameters();
                 NoteSeed();
+                NoteSnapshot();
+            }
+        }
+
+        /// <summary>After the slots, the trace keeps two flags: that the timers have changed, and that a timer's step is on.</summary>
+        private void ForgetWritten() {
+            Tracer().Begin(tables.SlotCount + 2, tables.VariableCount);
+        }
+
+        /// <summary>All that a replay needs in order to begin here.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private void NoteSnapshot() {
+            if (!IsTraced() || !IsSettled()) {
+                return;
+            }
+            Note("snapshot");
+            ForgetWritten();
+            int owner = 0;
+            for (int part = 0; part < tables.PartCount; part++) {
+                if (PartKind(part) == PartInstance) {
+                    owner = PartPlace(part);
+                } else if (PartKind(part) == PartRecord && IsHeld(part)) {
+                    string history = tables.PartNames[2 * part];
+                    Tracer().Line("remembers", tables.InstanceNames[owner], history, tables.PartNames[2 * part + 1]);
+                }
+            }
+            if (tables.ClockVariable >= 0) {
+                Tracer().Line("clock", VariableAt(tables.ClockVariable));
+            }
+            NoteChangeOfTimers();
+            NoteStates();
+        }
+
+        private void NoteChangeOfTimers() {
+            if (IsTraced()) {
+                Tracer().SetWritten(tables.SlotCount, 1);
+            }
+        }
+
+        /// <summary>A wait is not over until its tick, and only then is it known what the timers have left.</summary>
+        private void NoteWhetherWaitGoesOn(bool goesOn) {
+            if (IsTraced()) {
+                Tracer().SetWritten(tables.SlotCount + 1, goesOn ? 1 : 0);
+            }
+        }
+
+        /// <summary>Time in which nothing has happened is written only when something does.</summary>
+        private void NoteIdleTime() {
+            if (IsTraced() && Tracer().IsWaiting()) {
+                Note("settled");
+            }
+        }
+
+        private void NoteVariables() {
+            int owner = 0;
+            for (int part = 0; part < tables.PartCount; part++) {
+                bool isVariable = PartKind(part) == PartVariable || PartKind(part) == PartHiddenVariable;
+                if (PartKind(part) == PartInstance) {
+                    owner = PartPlace(part);
+                } else if (isVariable && IsOn(owner) && Tracer().HasChanged(PartPlace(part), VariableAt(PartPlace(part)))) {
+                    string role = tables.PartNames[2 * part];
+                    string name = tables.PartNames[2 * part + 1];
+                    Tracer().Line("holds", tables.InstanceNames[owner], role, name, VariableAt(PartPlace(part)));
+                }
+            }
+            if (tables.SeedVariable >= 0 && Tracer().HasChanged(tables.SeedVariable, VariableAt(tables.SeedVariable))) {
+                Tracer().Line("dice", VariableAt(tables.SeedVariable));
+            }
+        }
+
+        private void NoteTimers() {
+            Tracer().SetWritten(tables.SlotCount, 0);
+            Note("timers");
+            for (int place = 0; place < timers.Size(); place++) {
+                Timer timer = timers.At(place);
+                string instance = tables.InstanceNames[timer.instance];
+                Value name = NameOf(timer.message.eventId, timer.message.name);
+                Tracer().Line("timer", instance, name, timer.left - UncountedTime(), timer.id, timer.message.payload);
+                if (IsList(timer.message.name)) {
+                    Tracer().Line("label", ItemOf(timer.message.name, 1), ItemOf(timer.message.name, 2));
+                }
             }
         }
 
@@ -889,7 +976,7 @@ namespace Sheaf {
             }
         }
 
-        /// <summary>The states in which a slot has come to rest since the last time.</summary>
+        /// <summary>The states in which a slot has come to rest since the last time, and the data that has changed.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]
         private void NoteStates() {
             for (int state = 0; state < tables.StateCount; state++) {
@@ -902,8 +989,14 @@ namespace Sheaf {
             for (int index = 0; index < tables.SlotCount; index++) {
                 Tracer().SetWritten(index, Slot(index));
             }
-            Note(HasStopped() ? "stopped" : "settled");
-            Tracer().Flush();
+            NoteVariables();
+            if (Tracer().Written(tables.SlotCount) == 1 && Tracer().Written(tables.SlotCount + 1) == 0) {
+                NoteTimers();
+            }
+            if (HasStopped() || !Tracer().IsWaiting()) {
+                Note(HasStopped() ? "stopped" : "settled");
+                Tracer().Flush();
+            }
         }
 
         /// <summary>False unless the NPC is settled, and the game's objects that it holds have numbers.</summary>
@@ -1277,6 +1370,8 @@ namespace Sheaf {
             if (!isRestored) {
                 bits.remarks.Clear();
                 Remark(bits, "The save is damaged.");
+            } else {
+                NoteSnapshot();
             }
             return isRestored;
         }

@@ -25,6 +25,8 @@ namespace Sheaf {
         /// <summary>What a save names. For each: its kind, its place, and for a state the first and the last of its numbers.</summary>
         public int[] Parts;
         public string[] PartKeys;
+        /// <summary>Two for each part, by which a trace knows a variable, or a state that a history remembers.</summary>
+        public string[] PartNames;
         public long PartsDigest;
         /// <summary>The project's first name.</summary>
         public string SavedAs;

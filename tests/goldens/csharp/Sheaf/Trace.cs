@@ -7,6 +7,9 @@ namespace Sheaf {
     public sealed class Trace {
         /// <summary>The slots as they were last written.</summary>
         private int[] written;
+        private string[] values;
+        /// <summary>Less than 0 for no wait.</summary>
+        private long waited = -1;
 
         private readonly TextWriter output;
 
@@ -14,9 +17,31 @@ namespace Sheaf {
             this.output = output;
         }
 
-        internal void Line(string kind, params Value[] parts) => output.Write("[\"" + kind + "\"" + string.Concat(parts.Select(part => "," + Json(part))) + "]\n");
+        internal void Line(string kind, params Value[] parts) {
+            if (IsWaiting()) {
+                Value microseconds = waited;
+                waited = -1;
+                Line("wait", microseconds);
+            }
+            output.Write("[\"" + kind + "\"" + string.Concat(parts.Select(part => "," + Json(part))) + "]\n");
+        }
 
-        internal void Begin(int slotCount) => written = new int[slotCount];
+        /// <summary>It is written only before the next line, together with the waits that follow it at once.</summary>
+        internal void AddWait(long microseconds) => waited = System.Math.Max(waited, 0) + microseconds;
+
+        internal bool IsWaiting() => waited >= 0;
+
+        internal void Begin(int slotCount, int variableCount) {
+            written = new int[slotCount];
+            values = new string[variableCount];
+        }
+
+        /// <summary>Since this was last asked of the variable.</summary>
+        internal bool HasChanged(int variable, Value value) {
+            string before = values[variable];
+            values[variable] = Json(value);
+            return before != values[variable];
+        }
 
         internal int Written(int slot) => written[slot];
 

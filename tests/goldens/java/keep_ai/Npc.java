@@ -44,6 +44,8 @@ public final class Npc extends Engine {
             nameParts(new String[] {
                 "Guard\011awake\011legs\011patrol\011chase\011spent\011arms\011ready\011shooting\011dazed\011last > patrol\011last > chase\011last > spent\011patrol sets turn\011spent ends with \011arrows\011foe\011turn\011Bell\011quiet",
             }, new String[] {
+                "\011\011\011\011\011\011\011\011\011\011\011\011\011\011\011\011\011\011\011\011last\011patrol\011last\011chase\011last\011spent\011\011\011\011\011variable\011arrows\011variable\011foe\011\011\011\011\011\011",
+            }, new String[] {
                 "0 0 0 0 1 0 1 1 1 1 1 4 1 1 2 2 1 1 3 3 1 1 4 4 1 2 1 3 1 2 2 2 1 2 3 3 1 0 2 2 2 4 2 2 2 4 3 3 2 4 4 4 3 1 2 2 3 1 4 4 4 0 0 0 4 1 0 0 6 9 0 0 0 1 0 0 1 3 1 1",
             });
         }

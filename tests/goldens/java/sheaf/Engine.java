@@ -185,7 +185,7 @@ public abstract class Engine extends Operators {
         return Arrays.binarySearch(tables.switchedOff[mask], instance) < 0;
     }
 
-    /** Give it before {@link #start}, since a replay begins there. Null ends the tracing. */
+    /** It may be given between any two frames, and a replay begins there. Null ends the tracing. */
     public final void setTrace(Trace newTrace) {
         trace = newTrace;
         traceHasChanged();
@@ -296,6 +296,7 @@ public abstract class Engine extends Operators {
         if (!isSettled()) {
             return false;
         }
+        noteIdleTime();
         forgetDestroyed();
         noteEvent("send", eventId, sentPayload, name);
         step(CAUSE_EVENT, eventId, sentPayload, name);
@@ -410,6 +411,7 @@ public abstract class Engine extends Operators {
         while (place < timers.size() && timers.at(place).left <= left) {
             place += 1;
         }
+        noteChangeOfTimers();
         Timer timer = timers.insert(place);
         timer.left = left;
         timer.instance = instance;
@@ -749,7 +751,7 @@ public abstract class Engine extends Operators {
         forgetDestroyed();
         long left = microsecondsIn(seconds);
         if (isTraced()) {
-            tracer().line("wait", left);
+            tracer().addWait(left);
         }
         int firedAtOnce = 0;
         while (isTimerSet && untilFirstTimer <= left) {
@@ -761,6 +763,7 @@ public abstract class Engine extends Operators {
                 mode = MODE_STOPPED;
                 endStep();
             } else {
+                noteWhetherWaitGoesOn(true);
                 step(CAUSE_TIMER, 0, NULL, NULL);
             }
             if (hasStopped()) {
@@ -771,6 +774,7 @@ public abstract class Engine extends Operators {
             untilFirstTimer -= left;
         }
         grow(left);
+        noteWhetherWaitGoesOn(false);
         step(CAUSE_TICK, 0, NULL, NULL);
         return !hasStopped();
     }
@@ -808,6 +812,7 @@ public abstract class Engine extends Operators {
         timers.at(place).message.name.set(NULL);
         timers.at(place).id.set(NULL);
         timers.removeAt(place);
+        noteChangeOfTimers();
     }
 
     /** The time that has passed and is not yet taken off the timers. */
@@ -873,10 +878,91 @@ public abstract class Engine extends Operators {
             mode = restingMode();
         }
         if (isTraced()) {
-            tracer().begin(tables.slotCount);
+            forgetWritten();
             tracer().line("npc", tables.project, tables.maskFingerprints[mask], tables.maskNames[mask]);
+            tracer().line("version", ofCount(2));
             noteParameters();
             noteSeed();
+            noteSnapshot();
+        }
+    }
+
+    /** After the slots, the trace keeps two flags: that the timers have changed, and that a timer's step is on. */
+    private void forgetWritten() {
+        tracer().begin(tables.slotCount + 2, tables.variableCount);
+    }
+
+    /** All that a replay needs in order to begin here. */
+    private void noteSnapshot() {
+        if (!isTraced() || !isSettled()) {
+            return;
+        }
+        note("snapshot");
+        forgetWritten();
+        int owner = 0;
+        for (int part = 0; part < tables.partCount; part++) {
+            if (partKind(part) == PART_INSTANCE) {
+                owner = partPlace(part);
+            } else if (partKind(part) == PART_RECORD && isHeld(part)) {
+                String history = tables.partNames[2 * part];
+                tracer().line("remembers", tables.instanceNames[owner], history, tables.partNames[2 * part + 1]);
+            }
+        }
+        if (tables.clockVariable >= 0) {
+            tracer().line("clock", variableAt(tables.clockVariable));
+        }
+        noteChangeOfTimers();
+        noteStates();
+    }
+
+    private void noteChangeOfTimers() {
+        if (isTraced()) {
+            tracer().setWritten(tables.slotCount, 1);
+        }
+    }
+
+    /** A wait is not over until its tick, and only then is it known what the timers have left. */
+    private void noteWhetherWaitGoesOn(boolean goesOn) {
+        if (isTraced()) {
+            tracer().setWritten(tables.slotCount + 1, goesOn ? 1 : 0);
+        }
+    }
+
+    /** Time in which nothing has happened is written only when something does. */
+    private void noteIdleTime() {
+        if (isTraced() && tracer().isWaiting()) {
+            note("settled");
+        }
+    }
+
+    private void noteVariables() {
+        int owner = 0;
+        for (int part = 0; part < tables.partCount; part++) {
+            boolean isVariable = partKind(part) == PART_VARIABLE || partKind(part) == PART_HIDDEN_VARIABLE;
+            if (partKind(part) == PART_INSTANCE) {
+                owner = partPlace(part);
+            } else if (isVariable && isOn(owner) && tracer().hasChanged(partPlace(part), variableAt(partPlace(part)))) {
+                String role = tables.partNames[2 * part];
+                String name = tables.partNames[2 * part + 1];
+                tracer().line("holds", tables.instanceNames[owner], role, name, variableAt(partPlace(part)));
+            }
+        }
+        if (tables.seedVariable >= 0 && tracer().hasChanged(tables.seedVariable, variableAt(tables.seedVariable))) {
+            tracer().line("dice", variableAt(tables.seedVariable));
+        }
+    }
+
+    private void noteTimers() {
+        tracer().setWritten(tables.slotCount, 0);
+        note("timers");
+        for (int place = 0; place < timers.size(); place++) {
+            Timer timer = timers.at(place);
+            String instance = tables.instanceNames[timer.instance];
+            Value name = nameOf(timer.message.eventId, timer.message.name);
+            tracer().line("timer", instance, name, timer.left - uncountedTime(), timer.id, timer.message.payload);
+            if (isList(timer.message.name)) {
+                tracer().line("label", itemOf(timer.message.name, 1), itemOf(timer.message.name, 2));
+            }
         }
     }
 
@@ -892,7 +978,7 @@ public abstract class Engine extends Operators {
         }
     }
 
-    /** The states in which a slot has come to rest since the last time. */
+    /** The states in which a slot has come to rest since the last time, and the data that has changed. */
     private void noteStates() {
         for (int state = 0; state < tables.stateCount; state++) {
             int index = tables.states[4 * state + 1];
@@ -904,8 +990,14 @@ public abstract class Engine extends Operators {
         for (int index = 0; index < tables.slotCount; index++) {
             tracer().setWritten(index, slot(index));
         }
-        note(hasStopped() ? "stopped" : "settled");
-        tracer().flush();
+        noteVariables();
+        if (tracer().written(tables.slotCount) == 1 && tracer().written(tables.slotCount + 1) == 0) {
+            noteTimers();
+        }
+        if (hasStopped() || !tracer().isWaiting()) {
+            note(hasStopped() ? "stopped" : "settled");
+            tracer().flush();
+        }
     }
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
@@ -1279,6 +1371,8 @@ public abstract class Engine extends Operators {
         if (!isRestored) {
             bits.remarks.clear();
             remark(bits, "The save is damaged.");
+        } else {
+            noteSnapshot();
         }
         return isRestored;
     }

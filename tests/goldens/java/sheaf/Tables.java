@@ -44,6 +44,8 @@ public abstract class Tables {
     /** What a save names. For each: its kind, its place, and for a state the first and the last of its numbers. */
     protected int[] parts;
     protected String[] partKeys;
+    /** Two for each part, by which a trace knows a variable, or a state that a history remembers. */
+    protected String[] partNames;
     protected int partCount;
     protected long partsDigest;
     /** The project's first name. */
@@ -54,8 +56,9 @@ public abstract class Tables {
     protected Tables() {}
 
     /** Many come in each text, between tabs or spaces, since a method may be only 64 KB long. */
-    protected final void nameParts(String[] keys, String[] numbers) {
+    protected final void nameParts(String[] keys, String[] names, String[] numbers) {
         partKeys = Arrays.stream(keys).flatMap(line -> Arrays.stream(line.split("\t"))).toArray(String[]::new);
+        partNames = Arrays.stream(names).flatMap(line -> Arrays.stream(line.split("\t", -1))).toArray(String[]::new);
         parts = Arrays.stream(numbers).flatMap(line -> Arrays.stream(line.split(" ")))
                 .mapToInt(Integer::parseInt).toArray();
         partCount = partKeys.length;

@@ -8,6 +8,9 @@ import java.util.StringJoiner;
 public final class Trace {
     /** The slots as they were last written. */
     private int[] written;
+    private String[] values;
+    /** Less than 0 for no wait. */
+    private long waited = -1;
 
     private final PrintWriter out;
     private final Value value = new Value();
@@ -17,6 +20,11 @@ public final class Trace {
     }
 
     void line(String kind, Object... parts) {
+        if (isWaiting()) {
+            long microseconds = waited;
+            waited = -1;
+            line("wait", microseconds);
+        }
         out.print("[\"" + kind + '"');
         for (Object part : parts) {
             out.print("," + json(value.set(part)));
@@ -24,8 +32,25 @@ public final class Trace {
         out.print("]\n");
     }
 
-    void begin(int slotCount) {
+    /** It is written only before the next line, together with the waits that follow it at once. */
+    void addWait(long microseconds) {
+        waited = Math.max(waited, 0) + microseconds;
+    }
+
+    boolean isWaiting() {
+        return waited >= 0;
+    }
+
+    void begin(int slotCount, int variableCount) {
         written = new int[slotCount];
+        values = new String[variableCount];
+    }
+
+    /** Since this was last asked of the variable. */
+    boolean hasChanged(int variable, Value now) {
+        String before = values[variable];
+        values[variable] = json(now);
+        return !values[variable].equals(before);
     }
 
     int written(int slot) {

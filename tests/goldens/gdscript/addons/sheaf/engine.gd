@@ -137,7 +137,7 @@ func restart() -> bool:
 	return start()
 
 
-## Give it before `start`, since a replay begins there. Null ends the tracing.
+## It may be given between any two frames, and a replay begins there. Null ends the tracing.
 func set_trace(file: FileAccess) -> void:
 	_trace = null if file == null else SheafTrace.new(file)
 	_trace_has_changed()
@@ -195,6 +195,7 @@ func _receive(event_id: int, sent_payload: Variant, name: Variant) -> bool:
 		return true
 	if not is_settled():
 		return false
+	_note_idle_time()
 	_forget_destroyed()
 	_note_event("send", event_id, sent_payload, name)
 	_step(CAUSE_EVENT, event_id, sent_payload, name)
@@ -282,6 +283,7 @@ func _set_timer(instance: int, event_id: int, sent_payload: Variant, microsecond
 	var place: int = 0
 	while place < _timers.size() and _timers.at(place).left <= left:
 		place = place + 1
+	_note_change_of_timers()
 	var timer: SheafTimer = _timers.insert(place)
 	timer.left = left
 	timer.instance = instance
@@ -551,7 +553,7 @@ func _pass_time(seconds: float) -> bool:
 	_forget_destroyed()
 	var left: int = _microseconds_in(seconds)
 	if (_trace != null):
-		_trace.line("wait", left)
+		_trace.add_wait(left)
 	var fired_at_once: int = 0
 	while _is_timer_set and _until_first_timer <= left:
 		fired_at_once = 1 if (_until_first_timer > 0) else (fired_at_once + 1)
@@ -562,12 +564,14 @@ func _pass_time(seconds: float) -> bool:
 			_mode = MODE_STOPPED
 			_end_step()
 		else:
+			_note_whether_wait_goes_on(true)
 			_step(CAUSE_TIMER, 0, null, null)
 		if (_mode == MODE_STOPPED):
 			return false
 	if _is_timer_set:
 		_until_first_timer = _until_first_timer - left
 	_grow(left)
+	_note_whether_wait_goes_on(false)
 	_step(CAUSE_TICK, 0, null, null)
 	return not (_mode == MODE_STOPPED)
 
@@ -599,6 +603,7 @@ func _remove_timer(place: int) -> void:
 	_timers.at(place).message.name = null
 	_timers.at(place).id = null
 	_timers.remove_at(place)
+	_note_change_of_timers()
 
 ## The time that has passed and is not yet taken off the timers.
 func _uncounted_time() -> int:
@@ -650,10 +655,74 @@ func _trace_has_changed() -> void:
 	if is_settled():
 		_mode = _resting_mode()
 	if (_trace != null):
-		_trace.begin(_tables.slot_count)
+		_forget_written()
 		_trace.line("npc", _tables.project, _tables.mask_fingerprints[_mask], _tables.mask_names[_mask])
+		_trace.line("version", _of_count(2))
 		_note_parameters()
 		_note_seed()
+		_note_snapshot()
+
+## After the slots, the trace keeps two flags: that the timers have changed, and that a timer's step is on.
+func _forget_written() -> void:
+	_trace.begin(_tables.slot_count + 2, _tables.variable_count)
+
+## All that a replay needs in order to begin here.
+func _note_snapshot() -> void:
+	if not (_trace != null) or not is_settled():
+		return
+	_note("snapshot")
+	_forget_written()
+	var owner: int = 0
+	for part: int in range(0, _tables.part_count):
+		if _part_kind(part) == PART_INSTANCE:
+			owner = _part_place(part)
+		elif _part_kind(part) == PART_RECORD and _is_held(part):
+			var history: String = _tables.part_names[2 * part]
+			_trace.line("remembers", _tables.instance_names[owner], history, _tables.part_names[(2 * part) + 1])
+	if _tables.clock_variable >= 0:
+		_trace.line("clock", _variables[_tables.clock_variable])
+	_note_change_of_timers()
+	_note_states()
+
+func _note_change_of_timers() -> void:
+	if (_trace != null):
+		_trace.set_written(_tables.slot_count, 1)
+
+## A wait is not over until its tick, and only then is it known what the timers have left.
+func _note_whether_wait_goes_on(goes_on: bool) -> void:
+	if (_trace != null):
+		_trace.set_written(_tables.slot_count + 1, 1 if goes_on else 0)
+
+## Time in which nothing has happened is written only when something does.
+func _note_idle_time() -> void:
+	if (_trace != null) and _trace.is_waiting():
+		_note("settled")
+
+func _note_variables() -> void:
+	var owner: int = 0
+	for part: int in range(0, _tables.part_count):
+		var is_variable: bool = _part_kind(part) == PART_VARIABLE or _part_kind(part) == PART_HIDDEN_VARIABLE
+		if _part_kind(part) == PART_INSTANCE:
+			owner = _part_place(part)
+		elif is_variable and _is_on(owner) and _trace.has_changed(_part_place(part), _variables[_part_place(part)]):
+			var role: String = _tables.part_names[2 * part]
+			var name: String = _tables.part_names[(2 * part) + 1]
+			_trace.line("holds", _tables.instance_names[owner], role, name, _variables[_part_place(part)])
+	if _tables.seed_variable >= 0 and _trace.has_changed(_tables.seed_variable, _variables[_tables.seed_variable]):
+		_trace.line("dice", _variables[_tables.seed_variable])
+
+func _note_timers() -> void:
+	_trace.set_written(_tables.slot_count, 0)
+	_note("timers")
+	for place: int in range(0, FAR):
+		if not (place < _timers.size()):
+			break
+		var timer: SheafTimer = _timers.at(place)
+		var instance: String = _tables.instance_names[timer.instance]
+		var name: Variant = _name_of(timer.message.event_id, timer.message.name)
+		_trace.line("timer", instance, name, timer.left - _uncounted_time(), timer.id, timer.message.payload)
+		if (typeof(timer.message.name) == TYPE_ARRAY):
+			_trace.line("label", _item_of(timer.message.name, 1), _item_of(timer.message.name, 2))
 
 func _note(word: String) -> void:
 	if (_trace != null):
@@ -663,7 +732,7 @@ func _note_event(word: String, event_id: int, sent_payload: Variant, name: Varia
 	if (_trace != null):
 		_trace.line(word, _name_of(event_id, name), sent_payload)
 
-## The states in which a slot has come to rest since the last time.
+## The states in which a slot has come to rest since the last time, and the data that has changed.
 func _note_states() -> void:
 	for state: int in range(0, _tables.state_count):
 		var index: int = _tables.states[(4 * state) + 1]
@@ -672,8 +741,12 @@ func _note_states() -> void:
 			_trace.line("in", _tables.instance_names[_tables.states[4 * state]], _tables.state_ids[state])
 	for index: int in range(0, _tables.slot_count):
 		_trace.set_written(index, _slot(index))
-	_note("stopped" if (_mode == MODE_STOPPED) else "settled")
-	_trace.flush()
+	_note_variables()
+	if _trace.written(_tables.slot_count) == 1 and _trace.written(_tables.slot_count + 1) == 0:
+		_note_timers()
+	if (_mode == MODE_STOPPED) or not _trace.is_waiting():
+		_note("stopped" if (_mode == MODE_STOPPED) else "settled")
+		_trace.flush()
 
 ## False unless the NPC is settled, and the game's objects that it holds have numbers.
 func _save_compact_to(bits: SheafBits, objects: SheafNumbering) -> bool:
@@ -994,6 +1067,8 @@ func _restore_any(bits: SheafBits, objects: SheafNumbering) -> bool:
 	if not is_restored:
 		bits.remarks.clear()
 		_remark(bits, "The save is damaged.")
+	else:
+		_note_snapshot()
 	return is_restored
 
 func _restore_named(bits: SheafBits, objects: SheafNumbering, is_patched: bool) -> bool:

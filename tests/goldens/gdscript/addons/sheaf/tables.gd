@@ -32,6 +32,8 @@ var layout: PackedInt32Array
 ## What a save names. For each: its kind, its place, and for a state the first and the last of its numbers.
 var parts: PackedInt32Array
 var part_keys: PackedStringArray
+## Two for each part, by which a trace knows a variable, or a state that a history remembers.
+var part_names: PackedStringArray
 var parts_digest: int
 ## The project's first name.
 var saved_as: String

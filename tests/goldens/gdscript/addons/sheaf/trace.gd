@@ -7,6 +7,9 @@ const SheafValues := preload("values.gd")
 var _file: FileAccess
 ## The slots as they were last written.
 var _written: PackedInt32Array
+var _values: PackedStringArray
+## Less than 0 for no wait.
+var _waited: int = -1
 
 
 func _init(file: FileAccess) -> void:
@@ -14,11 +17,33 @@ func _init(file: FileAccess) -> void:
 
 
 func line(...parts: Array) -> void:
+	if is_waiting():
+		_file.store_line(_json(["wait", _waited]))
+		_waited = -1
 	_file.store_line(_json(parts))
 
 
-func begin(slot_count: int) -> void:
+## It is written only before the next line, together with the waits that follow it at once.
+func add_wait(microseconds: int) -> void:
+	_waited = maxi(_waited, 0) + microseconds
+
+
+func is_waiting() -> bool:
+	return _waited >= 0
+
+
+func begin(slot_count: int, variable_count: int) -> void:
 	_written.resize(slot_count)
+	_written.fill(0)
+	_values.resize(variable_count)
+	_values.fill("")
+
+
+## Since this was last asked of the variable.
+func has_changed(variable: int, value: Variant) -> bool:
+	var before := _values[variable]
+	_values[variable] = _json(value)
+	return before != _values[variable]
 
 
 func written(slot: int) -> int:

@@ -67,6 +67,7 @@ static func _make_tables() -> SheafTables:
 	tables.layout = [0, 0, 2, 1, 2, 1, 1, 3, 2, 3, 4, 1, 1, 2, 2, 3, 0, 0, 1, 1, 0, 0, 3, 2, 3, 4]
 	tables.parts = [0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1, 4, 1, 1, 2, 2, 1, 1, 3, 3, 1, 1, 4, 4, 1, 2, 1, 3, 1, 2, 2, 2, 1, 2, 3, 3, 1, 0, 2, 2, 2, 4, 2, 2, 2, 4, 3, 3, 2, 4, 4, 4, 3, 1, 2, 2, 3, 1, 4, 4, 4, 0, 0, 0, 4, 1, 0, 0, 6, 9, 0, 0, 0, 1, 0, 0, 1, 3, 1, 1]
 	tables.part_keys = ["Guard", "awake", "legs", "patrol", "chase", "spent", "arms", "ready", "shooting", "dazed", "last > patrol", "last > chase", "last > spent", "patrol sets turn", "spent ends with ", "arrows", "foe", "turn", "Bell", "quiet"]
+	tables.part_names = ["", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "last", "patrol", "last", "chase", "last", "spent", "", "", "", "", "variable", "arrows", "variable", "foe", "", "", "", "", "", ""]
 	tables.saved_as = "keep"
 	tables.parts_digest = 335838191
 	tables.defaults = KeepAiParameters.new()
