@@ -21,7 +21,7 @@ pub use export_preview::{ExportOrder, ExportPreview};
 pub use insights::Saved;
 pub use job::{Job, Progress, Wake};
 pub use latest::Latest;
-pub use play::{ActorStatus, Cast, Order, Picture, Playing, Retold, Watched};
+pub use play::{ActorStatus, Order, Picture, Playing, Retold, Stage, Watched};
 pub use proofs::{Entry, Notice, Proofs, Tally};
 pub use scenarios::{Ending, Tested, Trouble, test_scenario};
 pub use service::{Analysed, Service};

@@ -27,9 +27,10 @@ pub struct Playing {
 }
 
 /// Who plays, and where.
-pub enum Cast {
+#[derive(Clone)]
+pub enum Stage {
     Park(Arc<Bred>),
-    Level { project: String, level: Arc<Level> },
+    Level(Arc<Level>),
 }
 
 #[derive(Default)]
@@ -136,9 +137,15 @@ impl Watched {
     }
 }
 
-fn started(workspace: &Workspace, cast: Cast, mask: Option<&str>, progress: &Progress) -> Result<Playground> {
-    let mut playground = match cast {
-        Cast::Park(bred) => {
+fn started(
+    workspace: &Workspace,
+    project: &str,
+    stage: Stage,
+    mask: Option<&str>,
+    progress: &Progress,
+) -> Result<Playground> {
+    let mut playground = match stage {
+        Stage::Park(bred) => {
             let recipe = &bred.input.recipe;
             let members = &bred.population.members;
             let entrants = match mask {
@@ -147,8 +154,8 @@ fn started(workspace: &Workspace, cast: Cast, mask: Option<&str>, progress: &Pro
             };
             Playground::new(entrants, recipe.seed, true)
         }
-        Cast::Level { project, level } => {
-            let entrants = levels::entrants(workspace, &project, &level, mask, &|share| progress.report(share))?;
+        Stage::Level(level) => {
+            let entrants = levels::entrants(workspace, project, &level, mask, &|share| progress.report(share))?;
             Playground::in_level(level, entrants)
         }
     };
@@ -177,14 +184,15 @@ impl Playing {
     pub fn start(
         wake: impl Wake,
         workspace: Workspace,
-        cast: Cast,
+        project: String,
+        stage: Stage,
         mask: Option<String>,
         watched: Option<usize>,
     ) -> Self {
         let (orders, inbox) = channel::<Order>();
         let (outbox, pictures) = channel();
         let job = Job::start(wake.clone(), move |progress| {
-            let mut playground = started(&workspace, cast, mask.as_deref(), progress)?;
+            let mut playground = started(&workspace, &project, stage, mask.as_deref(), progress)?;
             let first = Order { watched, ..Order::default() };
             for order in [first].into_iter().chain(inbox) {
                 obey(&mut playground, &order);

@@ -76,7 +76,7 @@ fn named_point(text: &str) -> Result<(String, Point), String> {
 
 impl LevelCommand {
     fn edit(&self, level: &mut Level) -> Result<()> {
-        let size = self.size.unwrap_or(Point { x: level.width, y: level.height });
+        let size = self.size.unwrap_or(level.far_corner());
         if *level == Level::default() {
             level.player.at.y = size.y / 2.0;
             level.spawns[0].at = Point { x: (0.7 * size.x).round(), y: size.y / 2.0 };
@@ -149,7 +149,8 @@ pub fn play(workspace: &Workspace, command: &PlayCommand) -> Result<Status> {
     let mut playground = command.playground(workspace)?;
     playground.admit_all();
     progress("Playing", |report| playground.run(command.seconds, report));
-    for lack in playground.lacks() {
+    let lacks = playground.lacks();
+    for lack in &lacks {
         tell(&format!("warning: {lack}"));
     }
     let mut status = Status::Fine;
@@ -173,7 +174,7 @@ pub fn play(workspace: &Workspace, command: &PlayCommand) -> Result<Status> {
         }
     }
     if command.json {
-        show_json(&json!({"lacks": playground.lacks(), "npcs": npcs}));
+        show_json(&json!({"lacks": lacks, "npcs": npcs}));
     } else {
         show_table(&rows);
     }

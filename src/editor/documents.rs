@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::command_parts::Revision;
 use super::outcome::Outcome;
+use super::spawns;
 use crate::populate::{Change, Recipe};
 use crate::project::Project;
 use crate::simulate::{Names, Renaming, Scenario};
@@ -101,6 +102,10 @@ pub fn revise_recipe(changes: &mut Changes, project: &str, name: &str, revision:
 
 pub fn copy_recipe(changes: &mut Changes, project: &str, old: &str, name: &str, keeps_old: bool) -> Result<Outcome> {
     let recipe = recipes::read(changes.workspace, project, old)?;
+    if !keeps_old {
+        let new = names::tidy(name);
+        spawns::revise_of(changes, project, project, |spawn| spawns::follow(&mut spawn.recipe, old, &new));
+    }
     let replaced = if keeps_old { None } else { Some(old) };
     save_recipe(changes, project, name, &recipe, replaced)
 }
@@ -130,7 +135,9 @@ pub fn delete(changes: &mut Changes, kind: DocumentKind, project: &str, name: &s
     }
     keep_in_trash(changes, kind, project, name);
     changes.put(kind.path(project, name), None);
-    Ok(Outcome::new(format!("delete the {} {name}", kind.noun())))
+    let warnings =
+        spawns::warnings_of_loss(changes, project, |_, spawn| kind == DocumentKind::Recipe && spawn.recipe == name);
+    Ok(Outcome { warnings, ..Outcome::new(format!("delete the {} {name}", kind.noun())) })
 }
 
 pub fn restore(changes: &mut Changes, kind: DocumentKind, project: &str, name: &str, files: &Files) -> Result<String> {

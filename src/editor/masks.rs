@@ -1,9 +1,9 @@
 //! Commands on a project's behaviour masks.
 
 use super::command_parts::MaskEdit;
-use super::levels;
 use super::outcome::Outcome;
 use super::project_files::save_project;
+use super::spawns;
 use crate::project::{Project, ProjectFile};
 use crate::simulate::Scenario;
 use crate::text::{Result, list, names, quoted_list, refuse};
@@ -46,7 +46,7 @@ pub fn edit(changes: &mut Changes, project_name: &str, mask: &str, edit: &MaskEd
         }
         MaskEdit::Delete => {
             require_unused(changes, project_name, &mask)?;
-            let warnings = levels::warnings_of_loss(changes, project_name, |_, spawn| spawn.mask == mask);
+            let warnings = spawns::warnings_of_loss(changes, project_name, |_, spawn| spawn.mask == mask);
             Outcome { warnings, ..delete(&project, &mut file, &mask) }
         }
     };
@@ -73,7 +73,7 @@ fn rename(changes: &mut Changes, project: &str, file: &mut ProjectFile, mask: &s
         spec.mask = Some(name.to_owned());
         changes.put_ron(DocumentKind::Spec.path(project, &spec_name), &spec);
     }
-    levels::revise_spawns_of(changes, project, project, |spawn| levels::follow(&mut spawn.mask, mask, name));
+    spawns::revise_of(changes, project, project, |spawn| spawns::follow(&mut spawn.mask, mask, name));
     Outcome::new(format!("rename the mask {mask} to {name}")).creating(name)
 }
 

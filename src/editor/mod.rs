@@ -27,6 +27,7 @@ mod rewire;
 mod rewiring;
 #[cfg(feature = "gui")]
 mod search;
+mod spawns;
 #[cfg(test)]
 mod tests;
 mod updates;

@@ -124,7 +124,7 @@ pub fn plan(command: &Command, changes: &mut Changes) -> Result<Outcome> {
         }
         Command::ReviseRecipe { project, name, revision } => documents::revise_recipe(changes, project, name, revision),
         Command::CopyRecipe { project, old, name, keeps_old } => {
-            levels::copy_recipe(changes, project, old, name, *keeps_old)
+            documents::copy_recipe(changes, project, old, name, *keeps_old)
         }
         Command::AddLevel { project, name, old, keeps_old } => {
             levels::add(changes, project, name, old.as_deref(), *keeps_old)
@@ -133,7 +133,7 @@ pub fn plan(command: &Command, changes: &mut Changes) -> Result<Outcome> {
         Command::Adopt { parent, name, member } => projects::adopt(changes, parent, name, member),
         Command::WriteClass { target, language } => classes::write_class(changes, target, *language),
         Command::AddScript { target, script } => classes::add_script(changes, target, script.as_ref()),
-        Command::DeleteDocument { kind, project, name } => levels::delete_document(changes, *kind, project, name),
+        Command::DeleteDocument { kind, project, name } => documents::delete(changes, *kind, project, name),
         Command::Mask { project, mask, edit } => masks::edit(changes, project, mask, edit),
         Command::Restore(number) => restore::restore(changes, *number),
     }

@@ -2,7 +2,7 @@
 
 use super::outcome::Outcome;
 use super::project_files::{instance_folder, project_folder, save_project};
-use super::{documents, levels, library};
+use super::{documents, library, spawns};
 use crate::module::{Game, Origin, Settings};
 use crate::project::{Project, ProjectFile};
 use crate::text::{Files, Format, Result, count, names, refuse};
@@ -46,7 +46,7 @@ pub fn rename(changes: &mut Changes, project: &str, name: &str) -> Result<Outcom
     let name = names::tidy(name);
     changes.move_folder(&project_folder(project), &project_folder(&name))?;
     documents::revise_all_recipes(changes, Some(project), |recipe| recipe.rename_project(project, &name));
-    levels::revise_spawns_of(changes, project, &name, |spawn| levels::follow(&mut spawn.project, project, &name));
+    spawns::revise_of(changes, project, &name, |spawn| spawns::follow(&mut spawn.project, project, &name));
     trash::follow_rename(changes, project, &name);
     saved_names::follow_project(changes, project, &name)?;
     Ok(Outcome { label: format!("rename {project} to {name}"), ..outcome })
@@ -55,7 +55,7 @@ pub fn rename(changes: &mut Changes, project: &str, name: &str) -> Result<Outcom
 pub fn delete(changes: &mut Changes, project: &str) -> Result<Outcome> {
     changes.workspace.project(project)?;
     trash::put_folder(changes, &project_folder(project), Deleted::Project(project.to_owned()))?;
-    let warnings = levels::warnings_of_loss(changes, project, |owner, _| owner != project);
+    let warnings = spawns::warnings_of_loss(changes, project, |owner, _| owner != project);
     Ok(Outcome { warnings, ..Outcome::new(format!("delete the project {project}")) })
 }
 

@@ -151,7 +151,7 @@ impl Actor {
     }
 
     pub(super) fn start(&mut self, engine: &mut Engine) {
-        self.attempt(|actor| actor.retold(|_| Cue::Start, |actor| actor.step(engine, Stimulus::Start)));
+        self.attempt(|actor| actor.retold(Cue::Start, |actor| actor.step(engine, Stimulus::Start)));
     }
 
     pub(super) fn send(&mut self, engine: &mut Engine, event: &str, payload: Value) {
@@ -204,11 +204,7 @@ impl Actor {
     }
 
     /// Does the work, and notes it as a cue if this NPC is being retold.
-    fn retold(&mut self, cue: impl FnOnce(&Self) -> Cue, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        if self.record.retelling.is_none() {
-            return work(self);
-        }
-        let cue = cue(self);
+    fn retold(&mut self, cue: Cue, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if let Some(retelling) = &mut self.record.retelling {
             retelling.begin(&cue);
         }
@@ -220,8 +216,10 @@ impl Actor {
     }
 
     fn deliver(&mut self, engine: &mut Engine, message: Message) -> Result<()> {
-        let told = message.clone();
-        let cue = |actor: &Self| Cue::send(actor.entrant.design.machine.events.name_of(&told), told.payload.clone());
+        if self.record.retelling.is_none() {
+            return self.step(engine, Stimulus::Event(message));
+        }
+        let cue = Cue::send(self.entrant.design.machine.events.name_of(&message), message.payload.clone());
         self.retold(cue, |actor| actor.step(engine, Stimulus::Event(message)))
     }
 
@@ -268,7 +266,7 @@ impl Actor {
             actor.take_news(engine)?;
             actor.update_classes(engine, elapsed)?;
             actor.end_activities(engine)?;
-            actor.retold(|_| Cue::Wait(elapsed), |actor| actor.let_time_pass(engine, elapsed))
+            actor.retold(Cue::Wait(elapsed), |actor| actor.let_time_pass(engine, elapsed))
         });
     }
 

@@ -21,6 +21,11 @@ pub struct Point {
 
 /// With `libm`, and no `hypot`, so that a seeded run is the same on any machine.
 impl Point {
+    /// On a ground that ends at that corner.
+    pub fn lies_within(self, far_corner: Self) -> bool {
+        (0.0..=far_corner.x).contains(&self.x) && (0.0..=far_corner.y).contains(&self.y)
+    }
+
     pub fn distance_to(self, other: Self) -> f64 {
         let x = other.x - self.x;
         let y = other.y - self.y;
@@ -78,7 +83,7 @@ impl Ground {
     }
 
     pub fn holds(&self, point: Point) -> bool {
-        (0.0..=self.far_corner.x).contains(&point.x) && (0.0..=self.far_corner.y).contains(&point.y)
+        point.lies_within(self.far_corner)
     }
 
     fn line(&self, at: f64) -> usize {

@@ -130,6 +130,10 @@ impl Spawn {
 }
 
 impl Level {
+    pub fn far_corner(&self) -> Point {
+        Point { x: self.width, y: self.height }
+    }
+
     pub fn faction(&self, name: &str) -> Result<usize> {
         let known = self.factions.iter().map(|faction| faction.name.as_str());
         known.clone().position(|other| other == name).ok_or_else(|| names::unknown("The level", "faction", name, known))
@@ -196,7 +200,7 @@ impl Level {
 
     /// It stops at the level's edge.
     pub fn move_piece(&mut self, piece: Piece, mut by: Point) {
-        let far_corner = Point { x: self.width, y: self.height };
+        let far_corner = self.far_corner();
         let points = self.points_of(piece);
         for point in &points {
             by.x = by.x.max(-point.x).min(far_corner.x - point.x);
@@ -238,8 +242,9 @@ impl Level {
             refuse!("A level has {MOST_PLACES} items, spawn points, waypoints and factions at most.");
         }
         let corners = self.walls.iter().flat_map(|wall| [wall.from, wall.to]);
-        for Point { x, y } in places.into_iter().map(|(_, at)| at).chain(corners) {
-            if !(0.0..=self.width).contains(&x) || !(0.0..=self.height).contains(&y) {
+        for point in places.into_iter().map(|(_, at)| at).chain(corners) {
+            if !point.lies_within(self.far_corner()) {
+                let Point { x, y } = point;
                 refuse!("Something at {x}, {y} would lie outside a level of {} by {} metres.", self.width, self.height);
             }
         }

@@ -80,6 +80,10 @@ pub struct Thing {
 }
 
 impl Sort {
+    pub fn is_character(self) -> bool {
+        matches!(self, Self::Npc | Self::Person | Self::Player)
+    }
+
     pub fn of_item(kind: &str) -> Self {
         match kind {
             "tree" => Self::Tree,
@@ -108,7 +112,7 @@ impl Thing {
     }
 
     pub fn is_character(&self) -> bool {
-        matches!(self.sort, Sort::Npc | Sort::Person | Sort::Player)
+        self.sort.is_character()
     }
 
     pub fn is_caught(&self) -> bool {

@@ -22,7 +22,6 @@ pub struct Wall {
     pub to: Point,
 }
 
-#[derive(Default)]
 pub struct Walls {
     all: Vec<Wall>,
     far_corner: Point,
@@ -98,8 +97,7 @@ impl Walls {
 
     /// Whether a character can stand there.
     pub fn is_free(&self, point: Point) -> bool {
-        let is_inside = (0.0..=self.far_corner.x).contains(&point.x) && (0.0..=self.far_corner.y).contains(&point.y);
-        is_inside && !self.all.iter().any(|wall| wall.grown(CLEARANCE).covers(point))
+        point.lies_within(self.far_corner) && !self.all.iter().any(|wall| wall.grown(CLEARANCE).covers(point))
     }
 
     pub fn hide(&self, one: Point, other: Point) -> bool {

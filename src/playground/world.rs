@@ -63,7 +63,7 @@ impl World {
 
     /// The entrants are those of each spawn point in turn.
     pub(super) fn of_level(level: &Level, entrants: &[Entrant], seed: u64) -> Self {
-        let ground = Ground::bare(Point { x: level.width, y: level.height }, level.walls.clone());
+        let ground = Ground::bare(level.far_corner(), level.walls.clone());
         let mut world = Self::empty(ground, Xoshiro256PlusPlus::seed_from_u64(seed), PLAYER_SPEED_IN_A_LEVEL);
         let number_of = |name: &str| level.faction(name).expect("a level is validated as it is read");
         for (faction, own) in level.factions.iter().enumerate() {

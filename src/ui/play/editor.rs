@@ -50,10 +50,6 @@ struct Drag {
     to: Point,
 }
 
-fn far_corner(level: &Level) -> Point {
-    Point { x: level.width, y: level.height }
-}
-
 fn snapped(level: &Level, at: Point) -> Point {
     let snap = |metres: f64, side: f64| ((metres.max(0.0) / GRID).round() * GRID).min(side);
     Point { x: snap(at.x, level.width), y: snap(at.y, level.height) }
@@ -68,7 +64,7 @@ impl Drag {
     fn apply_to(self, level: &mut Level) {
         match self.piece {
             Some(piece) => level.move_piece(piece, Point { x: self.to.x - self.from.x, y: self.to.y - self.from.y }),
-            None => level.walls.push(Wall::between(self.from, self.to, far_corner(level))),
+            None => level.walls.push(Wall::between(self.from, self.to, level.far_corner())),
         }
     }
 }
@@ -98,7 +94,7 @@ impl Editor {
         self.tools(ui);
         let is_panning = ui.input(|input| input.pointer.middle_down() || input.pointer.secondary_down());
         let may_pan = is_panning || (self.tool == Tool::Select && self.drag.is_none() && was_dragged(ui));
-        let (terrain, background) = Terrain::open(ui, camera, far_corner(form.value), may_pan);
+        let (terrain, background) = Terrain::open(ui, camera, form.value.far_corner(), may_pan);
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.drag = None;
             self.tool = Tool::Select;

@@ -24,10 +24,10 @@ use super::widgets::camera::Camera;
 use super::widgets::fields::pick;
 use super::widgets::form::Form;
 use super::widgets::{self, faint, icon_button, split_row};
-use crate::analysis::Picture;
+use crate::analysis::{Picture, Stage};
 use crate::playground::{Input, Level};
 use levels::Levels;
-use run::{Pace, Run, Stage};
+use run::{Pace, Run};
 
 const SPEEDS: [u32; 5] = [1, 2, 5, 20, 100];
 

@@ -2,11 +2,10 @@
 
 use egui::{Grid, ScrollArea, Ui};
 
-use super::run::Stage;
 use super::scene::colour_of;
 use super::sending::Sender;
 use super::terrain::nth_colour;
-use crate::analysis::{ActorStatus, Picture, Watched};
+use crate::analysis::{ActorStatus, Picture, Stage, Watched};
 use crate::playground::{Input, Thing};
 use crate::text::{count, list};
 use crate::ui::icon::Icon;

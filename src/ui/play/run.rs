@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Context, InputState, Key, Ui};
 
 use super::npc::Requests;
-use crate::analysis::{Bred, Cast, Order, Picture, Playing, Retold};
+use crate::analysis::{Order, Picture, Playing, Retold, Stage};
 use crate::editor::Command;
-use crate::playground::{Input, Level, Point, STEPS_PER_SECOND, Steering};
+use crate::playground::{Input, Point, STEPS_PER_SECOND, Steering};
 use crate::text::{Result, names};
 use crate::ui::outbox::{Intent, Outbox};
 use crate::ui::view::{Checked, View};
@@ -15,11 +15,6 @@ use crate::ui::waker;
 
 /// Time that the world has fallen further behind is not made up for.
 const MOST_SECONDS_DUE: f64 = 0.1;
-
-pub enum Stage {
-    Park(Arc<Bred>),
-    Level(Arc<Level>),
-}
 
 pub struct Pace {
     pub is_playing: bool,
@@ -75,12 +70,10 @@ fn open_in_debugger(view: View, retold: Retold, out: &mut Outbox) {
 
 impl Run {
     pub fn start(context: &Context, view: View, checked: &Checked, stage: Stage, watched: Option<usize>) -> Self {
-        let cast = match &stage {
-            Stage::Park(bred) => Cast::Park(bred.clone()),
-            Stage::Level(level) => Cast::Level { project: checked.name.clone(), level: level.clone() },
-        };
+        let project = checked.name.clone();
         let mask = checked.mask.clone();
-        let playing = Playing::start(waker(context), view.workspace.clone(), cast, mask.clone(), watched);
+        let playing =
+            Playing::start(waker(context), view.workspace.clone(), project, stage.clone(), mask.clone(), watched);
         Self { stage, mask, playing, next: Order::default(), steps_due: 0.0, is_retelling: false }
     }
 

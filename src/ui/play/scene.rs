@@ -2,9 +2,8 @@
 
 use egui::{Color32, Pos2, Ui};
 
-use super::run::Stage;
 use super::terrain::{Looks, Terrain, nth_colour};
-use crate::analysis::Picture;
+use crate::analysis::{Picture, Stage};
 use crate::module::Layer;
 use crate::playground::{Sort, Thing};
 use crate::ui::theme::palette;

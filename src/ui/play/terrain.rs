@@ -124,7 +124,7 @@ impl Terrain {
                 self.paint_caption(at, kind, looks.colour);
             }
         } else {
-            let smallest_radius = if matches!(sort, Sort::Npc | Sort::Person | Sort::Player) { 2.0 } else { 0.8 };
+            let smallest_radius = if sort.is_character() { 2.0 } else { 0.8 };
             self.ui.painter().circle_filled(at, (size * 0.35).max(smallest_radius), looks.colour);
         }
     }
