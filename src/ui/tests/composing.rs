@@ -107,6 +107,23 @@ fn the_library_is_searched_and_filtered() {
 }
 
 #[test]
+fn the_standard_modules_are_found_by_a_designers_words() {
+    let window = Window::on_squirrel();
+    let workspace = crate::workspace::Workspace::open(&window.path("")).unwrap();
+    let modules = crate::ui::view::Survey::new(&workspace).modules;
+    let wanted = "patrol=PatrolRoute, vision cone=VisionCone, line of sight=VisionCone, hearing=Hearing, \
+        suspicion=Suspicion, investigate=Investigate, last known position=LastKnownPosition, search=SearchArea, \
+        chase=ChaseEnemy, keep distance=KeepDistance, kite=KeepDistance, melee=MeleeAttack, ranged=RangedAttack, \
+        ammo=RangedAttack, cooldown=Cooldown, flee=RunAway, return to post=ReturnToPost, follow=FollowLeader, \
+        squad alarm=SquadAlarm, attack tokens=AttackTokens, daily schedule=DailySchedule, barks=Barks, \
+        boss phases=BossPhases";
+    for (words, module) in wanted.split(", ").map(|pair| pair.split_once('=').unwrap()) {
+        let found = crate::editor::Filter { words: words.into(), ..Default::default() }.apply(&modules);
+        assert!(found.iter().any(|&index| modules[index].0 == module), "{words}");
+    }
+}
+
+#[test]
 fn an_edited_copy_goes_to_the_library_and_from_there_to_the_other_projects() {
     let mut window = Window::on_squirrel();
     window.replace_in(
