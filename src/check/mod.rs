@@ -46,6 +46,7 @@ codes::problem_codes! {
         UnusedCall = "unused-call" in unused_call,
         NullParameter = "null-parameter" in null_parameter,
         OtherLanguage = "other-language" in other_language,
+        ConditionalMember = "conditional-member" in conditional_member,
         BrokenClass = "broken-class" in broken_class,
         NotUtf8 = "not-utf8" in not_utf8,
         WrongNamespace = "wrong-namespace" in wrong_namespace,

@@ -101,6 +101,8 @@ pub struct Field {
     pub is_public: bool,
     /// A public property whose setter is not, or that may only be initialised.
     pub is_set_privately: bool,
+    /// A property that code outside the class has no `get` for.
+    pub is_write_only: bool,
     pub is_bit_field: bool,
     /// In C++.
     pub is_protected: bool,

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::conditions::condition_of;
 use super::generics::{TypeArguments, substituted};
 use super::syntax::{File, child_of_kind, children, children_if_any};
 use crate::text::one_line;
@@ -24,6 +25,8 @@ pub struct Signature {
     pub throws: bool,
     /// In GDScript, its body has an `await`.
     pub awaits: bool,
+    /// Under which it is compiled, as an `#if` has it. Empty if there is none.
+    pub condition: String,
 }
 
 impl Signature {
@@ -39,6 +42,7 @@ impl Signature {
             is_static: false,
             throws: child_of_kind(declaration, "throws").is_some(),
             awaits: false,
+            condition: condition_of(file.parsed, declaration),
         };
         let Some(list) = parameter_list(declaration) else { return signature };
         for parameter in children(list) {

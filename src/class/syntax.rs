@@ -85,6 +85,7 @@ impl<'a> File<'a> {
             description: self.doc_comment(declaration),
             is_public: false,
             is_set_privately: false,
+            is_write_only: false,
             is_bit_field: false,
             is_protected: false,
             condition: condition_of(self.parsed, declaration),

@@ -111,7 +111,7 @@ impl FieldAccess {
         Self {
             is_static: field.is_static,
             is_hidden: !field.is_public,
-            is_set_privately: !field.is_public || field.is_set_privately,
+            is_set_privately: !field.is_public || field.is_set_privately || field.is_write_only,
             needs_subclass: needs_subclass(field),
             condition: field.condition.clone(),
         }
@@ -273,6 +273,10 @@ impl Adapter<'_> {
                 if !can_reach(field) {
                     return Err(out_of_reach(field, "read"));
                 }
+                if field.is_write_only {
+                    let message = format!("The chart reads `{}`, so it needs a public `get`.", field.name);
+                    return Err(field.place.clone().error(message));
+                }
                 let plain = self.answerer(&[], &field.type_name, field.is_static);
                 return Ok(vec![Answerer { is_hidden: !field.is_public, ..plain }]);
             }
@@ -355,7 +359,7 @@ impl Adapter<'_> {
         }
         let is_shown = (field.is_public || field.is_marked) && !field.is_static && !field.is_internal;
         Ok(Some(ParameterField {
-            is_inspected: is_shown && self.class.construction.extends_stranger,
+            is_inspected: is_shown && !field.is_write_only && self.class.construction.extends_stranger,
             initial: self.initial_value(field, &declared).map(|value| self.target.printer.parameter_value(&value)),
             access: FieldAccess::of(field),
             declared,

@@ -79,6 +79,20 @@ fn private_fields_are_parameters_and_the_inspector_wins_where_it_is_set() {
 }
 
 #[test]
+fn a_property_with_no_getter_is_a_parameter_that_the_chart_cannot_read() {
+    let class = "public class Gun : UnityEngine.MonoBehaviour { int held; public int Held() => held;
+        public int Rounds { set { held = value; } } public int Spare { private get; set; } }";
+    let reading = |expression: &str| {
+        let states = format!(r#"<state id="a"><onentry><log expr="{expression}"/></onentry></state>"#);
+        with_files("csharp", &states, &[("Gun.cs", class)])
+    };
+    let sandbox = reading("'' + this.Held()");
+    sandbox.ok("set p Gun Rounds 4");
+    assert_eq!(in_unity(&sandbox, "ai.Connect(); ai.Npc.Start();"), "4 ");
+    reading("this.Spare").refused("export p --profile csharp --out out", 1, "`Spare`, so it needs a public `get`");
+}
+
+#[test]
 fn an_object_stays_itself_until_it_is_destroyed_and_its_trace_replays() {
     let class = "public class Gun : UnityEngine.MonoBehaviour { public string Aim(UnityEngine.Object at) => at.name; }";
     let states = r#"<datamodel><data id="prey"/></datamodel><state id="a">

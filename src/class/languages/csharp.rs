@@ -177,6 +177,9 @@ impl<'a> Member<'a> {
         let value = if is_settable { node.child_by_field_name("value") } else { None };
         let mut field = self.field(name, file.field_text(node, "type"), value);
         field.is_final = !is_settable;
+        let getter = accessors.iter().find(|&&accessor| file.field_text(accessor, "name") == "get");
+        let is_hidden = |&getter: &Node| ["private", "protected"].iter().any(|it| file.text(getter).starts_with(it));
+        field.is_write_only = is_settable && getter.is_none_or(is_hidden);
         field.is_set_privately = is_set_privately || accessors.iter().any(|&it| file.field_text(it, "name") == "init");
         field.is_internal |= is_set_privately && !field.is_marked;
         field

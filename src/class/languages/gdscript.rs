@@ -225,6 +225,7 @@ impl<'a> Members<'a> {
         let mut method = self.file.method(node, name, returns);
         let mut parameters = parameters_of(node);
         let signature = &mut method.signatures[0];
+        signature.condition.clear();
         if parameters.pop_if(|last| last.kind() == "variadic_parameter").is_some() {
             signature.rest = Some(ANY.to_owned());
         }
