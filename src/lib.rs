@@ -15,11 +15,13 @@ mod engine;
 mod export;
 mod expr;
 mod layout;
+mod live;
 mod mammoth;
 mod module;
 mod playground;
 mod populate;
 mod project;
+mod record;
 mod review;
 mod simulate;
 #[cfg(test)]

@@ -6,11 +6,13 @@ class Chance {
         if (tables.seedVariable >= 0 && !isStepping()) {
             setNumber(tables.seedVariable, seed < 0 ? seed + TWO_TO_THE_32 : seed + 0.0);
             noteSeed();
+            recordSetting(Entry.SEED, variableAt(tables.seedVariable));
         }
     }
 
     /** SplitMix32. */
     protected double nextRandom() {
+        recordMove();
         double last = numberOf(variableAt(tables.seedVariable));
         long state = lowBits((long) ((last >= 0 && last < TWO_TO_THE_32 ? last : 0.0) + 2654435769.0));
         setNumber(tables.seedVariable, (double) state);

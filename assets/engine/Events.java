@@ -81,6 +81,7 @@ class Events {
             return false;
         }
         scratch.isOnRaised = true;
+        recordMove();
         return true;
     }
 

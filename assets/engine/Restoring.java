@@ -56,6 +56,7 @@ class Restoring {
             remark(bits, "The save is damaged.");
         } else {
             noteSnapshot();
+            recordResumption();
         }
         return isRestored;
     }

@@ -60,6 +60,7 @@ class Saving {
 
     private void adopt(Ints numbers, Pool<Held> values, Pool<Timer> pending) {
         note(Word.RESTORE);
+        recordStop();
         for (int index = 0; index < tables.slotCount; index++) {
             setSlot(index, numbers.at(index));
         }

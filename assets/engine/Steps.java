@@ -1,7 +1,8 @@
 class Steps {
     private static final byte MODE_NEW = 0;
     private static final byte MODE_READY = 1;
-    private static final byte MODE_TRACED = 2;
+    /** Settled, and traced or recorded, so that no step takes the short way. */
+    private static final byte MODE_WATCHED = 2;
     private static final byte MODE_BUSY = 3;
     private static final byte MODE_STOPPED = 4;
     private static final int CAUSE_START = 0;
@@ -18,7 +19,9 @@ class Steps {
     public boolean start() {
         if (mode == MODE_NEW) {
             note(Word.START);
+            recordStart();
             step(CAUSE_START, 0, NULL, NULL);
+            recordResumption();
         }
         return !hasStopped();
     }
@@ -31,7 +34,7 @@ class Steps {
 
     @Reads
     public boolean isSettled() {
-        return mode == MODE_READY || mode == MODE_TRACED;
+        return mode == MODE_READY || mode == MODE_WATCHED;
     }
 
     @Reads
@@ -71,6 +74,7 @@ class Steps {
     protected boolean receive(int eventId, Value sentPayload, Value name) {
         if (isStepping() && !hasStopped()) {
             noteEvent(Word.SENT, eventId, sentPayload, name);
+            recordSent(eventId, sentPayload, name);
             work().ai.items.add().fill(eventId, sentPayload, name);
             return true;
         }
@@ -80,6 +84,7 @@ class Steps {
         noteIdleTime();
         forgetDestroyed();
         noteEvent(Word.SEND, eventId, sentPayload, name);
+        recordEvent(eventId, sentPayload, name);
         step(CAUSE_EVENT, eventId, sentPayload, name);
         return !hasStopped();
     }
@@ -95,7 +100,7 @@ class Steps {
 
     @Reads
     private byte restingMode() {
-        return isTraced() ? MODE_TRACED : MODE_READY;
+        return isTraced() || isRecorded() ? MODE_WATCHED : MODE_READY;
     }
 
     private void runStep(int cause, int eventId, Value sentPayload, Value name) {

@@ -5,6 +5,7 @@ class Stopping {
             return false;
         }
         note(Word.RESTORE);
+        recordStop();
         step(CAUSE_STOP, 0, NULL, NULL);
         return true;
     }

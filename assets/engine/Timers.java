@@ -44,8 +44,19 @@ class Timers {
         if (isTraced()) {
             tracer().addWait(left);
         }
+        int mark = isRecorded() ? beginRecordedTick(left) : -1;
+        fireTimersAndTick(left);
+        if (mark >= 0 && isRecorded()) {
+            endRecordedTick(mark);
+        }
+        return !hasStopped();
+    }
+
+    private void fireTimersAndTick(long microseconds) {
+        long left = microseconds;
         int firedAtOnce = 0;
         while (isTimerSet && untilFirstTimer <= left) {
+            recordMove();
             firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
             left -= untilFirstTimer;
             grow(untilFirstTimer);
@@ -58,7 +69,7 @@ class Timers {
                 step(CAUSE_TIMER, 0, NULL, NULL);
             }
             if (hasStopped()) {
-                return false;
+                return;
             }
         }
         if (isTimerSet) {
@@ -67,7 +78,6 @@ class Timers {
         grow(left);
         noteWhetherWaitGoesOn(false);
         step(CAUSE_TICK, 0, NULL, NULL);
-        return !hasStopped();
     }
 
     /** The NPC's age in microseconds, less a number. */

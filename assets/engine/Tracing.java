@@ -7,8 +7,11 @@ class Tracing {
         tracer().line(Word.ANSWER, tables.instanceNames[instance], question, value);
     }
 
-    protected void noteParameter(int instance, String name, Value value) {
-        if (isOn(instance)) {
+    protected void noteParameter(boolean isForTape, int instance, String name, Value value) {
+        if (isForTape) {
+            recordIfChanged(ownTape().knownParameters, ownTape().nextParameter, value);
+            ownTape().nextParameter++;
+        } else if (isOn(instance)) {
             tracer().line(Word.PARAMETER, tables.instanceNames[instance], name, value);
         }
     }
@@ -18,6 +21,9 @@ class Tracing {
         if (isTraced()) {
             tracer().line(Word.MEMBER, tables.instanceNames[instance], name, value);
         }
+        if (isRecorded()) {
+            recordMember(instance, name, value);
+        }
         return value;
     }
 
@@ -25,6 +31,9 @@ class Tracing {
     protected double noted(int instance, String name, double result) {
         if (isTraced()) {
             tracer().line(Word.MEMBER, tables.instanceNames[instance], name, result);
+        }
+        if (isRecorded()) {
+            recordMember(instance, name, of(result));
         }
         return result;
     }
@@ -37,7 +46,7 @@ class Tracing {
             forgetWritten();
             tracer().line(Word.NPC, tables.project, tables.maskFingerprints[mask], tables.maskNames[mask]);
             tracer().line(Word.VERSION, ofCount(Limit.TRACE_VERSION));
-            noteParameters();
+            noteParameters(false);
             noteSeed();
             noteSnapshot();
         }
@@ -121,6 +130,13 @@ class Tracing {
                 tracer().line(Word.LABEL, itemOf(timer.message.name, 1), itemOf(timer.message.name, 2));
             }
         }
+    }
+
+    private void noteDestroyed(Value held) {
+        if (isTraced()) {
+            tracer().line(Word.GONE, held);
+        }
+        recordSetting(Entry.DESTROYED, held);
     }
 
     private void note(String word) {

@@ -23,6 +23,8 @@ mod export;
 mod expr;
 #[path = "../../src/layout/mod.rs"]
 mod layout;
+#[path = "../../src/live/mod.rs"]
+mod live;
 #[path = "../../src/mammoth/mod.rs"]
 mod mammoth;
 #[path = "../../src/module/mod.rs"]
@@ -33,6 +35,8 @@ mod playground;
 mod populate;
 #[path = "../../src/project/mod.rs"]
 mod project;
+#[path = "../../src/record/mod.rs"]
+mod record;
 #[path = "../../src/review/mod.rs"]
 mod review;
 #[path = "../../src/simulate/mod.rs"]

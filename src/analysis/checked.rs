@@ -9,7 +9,7 @@ use crate::engine::Machine;
 use crate::layout::course::Courses;
 use crate::layout::wiring::WiringLayout;
 use crate::module::{Instance, Interface, Module};
-use crate::project::{InstanceId, Program, Project};
+use crate::project::{InstanceId, Linked, Program, Project};
 use crate::review::review;
 use crate::simulate::machine_of;
 use crate::text::{Diagnostic, Result};
@@ -161,6 +161,18 @@ impl Checked {
             instance: self.project.instances[position].settings.name.clone(),
             edit,
         }
+    }
+
+    /// What the project's own instance calls a parameter: for a group's member, `Member.parameter`.
+    pub fn parameter_name(&self, linked: &Linked, parameter: &str) -> Option<String> {
+        let mut holder = self.project.instances.get(linked.position)?;
+        let mut names = Vec::new();
+        for id in linked.path.split('/').skip(1) {
+            holder = holder.module.members.iter().find(|member| member.settings.id == id)?;
+            names.push(holder.settings.name.as_str());
+        }
+        names.push(parameter);
+        Some(names.join("."))
     }
 
     pub fn add(&self, module: &str, position: Option<usize>) -> Command {

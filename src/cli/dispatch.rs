@@ -7,7 +7,7 @@ use super::grammar::Action;
 use super::opening::{self, extent, open};
 use super::output::{Status, tell};
 use super::{
-    chart, check, compose, diff, edit, export, import, inspect, level, mask, populate, simulate, spec, suggest, survey,
+    attach, chart, check, compose, diff, edit, export, import, inspect, level, mask, populate, simulate, spec, suggest, survey,
     test, trial, update, verify,
 };
 use crate::editor::Command;
@@ -31,6 +31,7 @@ pub fn perform(action: Action, root: &Path) -> Result<Status> {
         Action::Mask(mask) => mask::run(&mut editor()?, mask)?,
         Action::Export(export) => return export::run(&mut in_project(&export.npc.project)?, &export),
         Action::Simulate(simulate) => return simulate::run(&mut in_project(&simulate.npc.project)?, &simulate),
+        Action::Attach(attach) => return attach::run(&mut in_project(&attach.project)?, &attach),
         Action::Verify(verify) => return verify::run(&mut in_project(&verify.npc.project)?, &verify),
         Action::Spec(spec) => spec::run(&mut editor()?, *spec)?,
         Action::Suggest(asked) => return suggest::suggest(&mut in_project(&asked.npc.project)?, &asked),

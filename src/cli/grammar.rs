@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::args::name;
+use super::attach::Attach;
 use super::chart_grammar::ChartCommand;
 use super::check::Check;
 use super::compose::Compose;
@@ -80,6 +81,8 @@ pub enum Action {
     Steer(Steer),
     /// Run an NPC on events, waits and answers, in the order given, and print what it does
     Simulate(Simulate),
+    /// Follow a running game: record it, check the specs on it, and send it each edit
+    Attach(Attach),
     /// Find what an NPC can never do, and prove or refute its specs
     Verify(Verify),
     /// List a project's specs, or save or delete one

@@ -6,9 +6,10 @@ use super::output::{Status, show};
 use super::run_report::{failure_json, show_settled, step_json, step_text, tell_failures};
 use crate::analysis::Checked;
 use crate::engine::Machine;
-use crate::simulate::{Cue, GameTrace, Run};
-use crate::text::{Place, Result, Source};
+use crate::simulate::{Cue, Run};
+use crate::text::{Place, Result};
 use crate::verify::Watchman;
+use crate::workspace::scenarios::LongTrace;
 
 /// A trace with more is long.
 pub const MOST_CUES_AT_ONCE: usize = 1000;
@@ -46,13 +47,11 @@ impl<'a> Replay<'a> {
     }
 
     /// `later_cues` come from the flags.
-    pub fn of(mut self, trace: &Arc<Source>, later_cues: Vec<Cue>) -> Result<Status> {
+    pub fn of(mut self, trace: &LongTrace, later_cues: Vec<Cue>) -> Result<Status> {
         if self.as_json {
             show("{\"steps\": [");
         }
-        GameTrace::read(trace, |trace| {
-            self.play(std::mem::take(&mut trace.scenario.steps), &std::mem::take(&mut trace.places));
-        })?;
+        trace.replay(|cues, places| self.play(cues, &places))?;
         self.play(later_cues, &[]);
         if self.as_json {
             show(&format!("], \"failures\": [{}]}}", self.failures.join(",")));

@@ -2,6 +2,9 @@
 
 mod apply;
 mod args;
+mod attach;
+#[cfg(test)]
+mod attach_tests;
 mod chart;
 mod chart_grammar;
 mod check;

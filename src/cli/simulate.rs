@@ -15,10 +15,10 @@ use crate::analysis::Scope;
 use crate::editor::{Command, Editor};
 use crate::engine::Machine;
 use crate::simulate::{Cue, Expected, Run, Scenario};
-use crate::text::{Place, Result, refuse};
+use crate::text::{Place, Result, count, quoted_list, refuse};
 use crate::verify::{Watchman, check_demands};
 use crate::workspace::scenarios::{self, ScenarioFile};
-use crate::workspace::{DocumentKind, Workspace, specs};
+use crate::workspace::{DocumentKind, Workspace, recordings, specs};
 
 #[derive(Args)]
 pub struct Simulate {
@@ -27,6 +27,9 @@ pub struct Simulate {
     /// Run this first: a scenario's file or name, or a trace from a game
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
+    /// Which NPC of a recording to replay, by its name or its number [default: the first]
+    #[arg(long = "npc", value_name = "NAME", requires = "scenario")]
+    recorded_npc: Option<String>,
     #[command(flatten)]
     flags: Flags,
     /// Also say why each listener that stayed where it was did so
@@ -48,6 +51,12 @@ pub fn run(editor: &mut Editor, simulate: &Simulate) -> Result<Status> {
     let project = &simulate.npc.project;
     let most_cues = if simulate.save.is_some() { usize::MAX } else { long_trace::MOST_CUES_AT_ONCE };
     let file = match &simulate.scenario {
+        Some(path) if recordings::open(path).is_some() => {
+            read_recording(path, project, simulate.recorded_npc.as_deref(), most_cues)?
+        }
+        Some(path) if simulate.recorded_npc.is_some() => {
+            refuse!("`{}` is no recording, so it has no NPCs to choose among.", path.display());
+        }
         Some(path) => find_scenario(workspace, project, path, most_cues)?,
         None => ScenarioFile::default(),
     };
@@ -100,6 +109,17 @@ fn tell_breaches(watchman: &Watchman) -> Status {
         tell(&format!("error: {breach}"));
     }
     if breaches.is_empty() { Status::Fine } else { Status::ProjectErrors }
+}
+
+fn read_recording(path: &Path, project: &str, npc: Option<&str>, most_cues: usize) -> Result<ScenarioFile> {
+    const MOST_NAMED: usize = 3;
+    let (record, others) = recordings::read_npc(path, project, npc)?;
+    if npc.is_none() && !others.is_empty() {
+        let examples = quoted_list(others.iter().take(MOST_NAMED));
+        let more = count(others.len(), "more NPC");
+        tell(&format!("note: This is {}. `--npc` chooses among {more}, such as {examples}.", record.name));
+    }
+    ScenarioFile::of_record(path, record, most_cues)
 }
 
 /// `path` is a file's, or else the name of one of the project's scenarios.

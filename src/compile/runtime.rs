@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Node, Parser};
 
+use super::names::{Case, cased};
 use super::tree::{
     Access, Block, Class, Expr, Field, Function, FunctionName, Inlining, Local, Operator, Statement, Type,
 };
 use crate::engine::{MAX_LAPS, MAX_ROUNDS, MAX_TIMERS, Time};
 use crate::expr::{MAX_NESTING, MAX_TEXT_BYTES, MAX_VALUES};
+use crate::record::protocol;
 use crate::simulate::{TRACE_VERSION, TraceWord};
 
 pub static OPERATORS: LazyLock<Class> = LazyLock::new(|| {
@@ -32,6 +34,10 @@ pub static ENGINE: LazyLock<Class> = LazyLock::new(|| {
         include_str!("../../assets/engine/Chance.java"),
         include_str!("../../assets/engine/Conflicts.java"),
         include_str!("../../assets/engine/Tracing.java"),
+        include_str!("../../assets/engine/Tape.java"),
+        include_str!("../../assets/engine/Recording.java"),
+        include_str!("../../assets/engine/RecordedValues.java"),
+        include_str!("../../assets/engine/Reporting.java"),
         include_str!("../../assets/engine/Saving.java"),
         include_str!("../../assets/engine/Parts.java"),
         include_str!("../../assets/engine/Restoring.java"),
@@ -280,6 +286,15 @@ impl Reader {
             ("Limit", "TEXT_BYTES") => Expr::int(MAX_TEXT_BYTES),
             ("Limit", "MILLISECONDS") => Expr::number(Time::MAX_MILLISECONDS),
             ("Limit", "TRACE_VERSION") => Expr::int(TRACE_VERSION),
+            ("Limit", "SORTS") => Expr::int(protocol::SORTS as usize),
+            ("Limit", "FIRST_SMALL_NUMBER") => Expr::int(protocol::FIRST_SMALL_NUMBER.into()),
+            ("Limit", "OBJECT_PLACES") => Expr::int(protocol::OBJECT_PLACES),
+            (family @ ("News" | "Order" | "Sort" | "Entry" | "Mark"), _) => {
+                let own = cased(Case::Pascal, name);
+                let found = protocol::CODES.iter().find(|code| (code.0, code.1) == (family, &*own));
+                let Some(&(.., code)) = found else { self.refuse(node) };
+                Expr::Labelled(Box::new(Expr::int(code.into())), own)
+            }
             ("Word", _) => {
                 let word = name.to_lowercase();
                 assert!(TraceWord::named(&word).is_some(), "no trace has the word `{word}`");

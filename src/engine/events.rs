@@ -46,7 +46,7 @@ impl Message {
         self.extras.as_ref()?.address
     }
 
-    pub(super) fn details(&self) -> Value {
+    pub fn details(&self) -> Value {
         self.extras.as_ref().map_or(Value::Null, |extras| extras.details.clone())
     }
 

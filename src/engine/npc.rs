@@ -116,6 +116,13 @@ impl Npc {
         }
     }
 
+    /// The states in a history's record. None for any other state.
+    pub fn remembered_by(&self, machine: &Machine, history: StateId) -> Vec<StateId> {
+        let Kind::History { record, .. } = machine.states[history].kind else { return Vec::new() };
+        let inside = machine.descendants(machine.states[history].parent).enumerate();
+        inside.filter(|(offset, _)| self.bits.has(record + offset)).map(|(_, state)| state).collect()
+    }
+
     pub fn settle_with(&mut self, machine: &Machine, mut timers: Vec<Timer>) {
         timers.sort_by_key(|timer| timer.remaining.0);
         self.timers = timers;

@@ -49,6 +49,8 @@ pub enum Cue {
     Seed(u32),
     /// The game has destroyed this object, so each variable that holds it is null from now on.
     Gone(#[serde(deserialize_with = "value")] Value),
+    /// So much time passed in the game, and no guard came true in it. No guard is tried.
+    Idle(#[serde(serialize_with = "write_time", deserialize_with = "time")] Time),
     /// The game's next answer in the next event or wait, which must be to just this call, field or `.member`.
     Gave(String, Asked, Given),
     /// Needed only after answers that the start should see. Without it, the NPC starts before the first cue.
@@ -77,6 +79,8 @@ pub enum Cue {
     CameTo(Vec<(String, String)>),
     /// These timers and no others are pending: each with its instance, its event and the time that it has left.
     Timers(Vec<(String, String, Left)>),
+    /// The NPC is in these states, and has these values and these timers.
+    Matches(Box<Snapshot>),
     /// The NPC ran away.
     Stopped,
     Called(String, String),
@@ -125,6 +129,7 @@ impl Cue {
                 | Self::Parameter(..)
                 | Self::Seed(_)
                 | Self::Gone(_)
+                | Self::Idle(_)
                 | Self::Gave(..)
         )
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cue::{Left, Literal};
 use super::recording::spelled;
+use super::snapshot::{Holder, Snapshot};
 use super::{Cause, Cue, Happening, Moment, Run, Step};
 use crate::chart::events::hears;
 use crate::engine::{Kind, Time};
@@ -104,12 +105,13 @@ impl Run {
             Cue::Broadcast(events) => self.expect_broadcast(steps, events),
             Cue::Delivered(events) => self.expect_delivered(steps, events),
             Cue::Stopped => refuse!("In the game the NPC ran away here, and now it does not."),
-            Cue::Timers(timers) => self.expect_timers(now, timers),
+            Cue::Timers(timers) => self.expect_timers(timers),
+            Cue::Matches(snapshot) => self.expect_snapshot(now, snapshot),
             Cue::CameTo(states) => self.expect_arrivals(steps, states),
             Cue::Called(instance, name) | Cue::NotCalled(instance, name) => {
                 self.expect_called(steps, instance, name, is_positive)
             }
-            Cue::Equals(instance, name, value) => self.expect_value(now, instance, name, value),
+            Cue::Equals(instance, name, value) => self.expect_value(instance, name, value),
             _ => Ok(()),
         }
     }
@@ -167,12 +169,27 @@ impl Run {
         require_same("come to", &expected, &self.arrivals(steps))
     }
 
-    fn expect_timers(&self, now: &Moment, timers: &[(String, String, Left)]) -> Result<()> {
+    /// A variable that the charts no longer have is passed over.
+    fn expect_snapshot(&self, now: &Moment, snapshot: &Snapshot) -> Result<()> {
+        for (instance, id) in &snapshot.states {
+            self.expect_state(now, instance, id, true)?;
+        }
+        for (instance, holder, name, value) in &snapshot.held {
+            if *holder == Holder::Variable && self.machine.find_variable(instance, name).is_ok() {
+                self.expect_value(instance, name, &value.0)?;
+            }
+        }
+        let timers = snapshot.timers.iter().map(|it| (it.instance.clone(), it.event.clone(), Left(it.left)));
+        self.expect_timers(&Vec::from_iter(timers))
+    }
+
+    fn expect_timers(&self, timers: &[(String, String, Left)]) -> Result<()> {
         let machine = &self.machine;
         let words = |instance: &str, event: &str, left: Time| format!("{event} of {instance} in {left}");
         let expected = Vec::from_iter(timers.iter().map(|(instance, event, left)| words(instance, event, left.0)));
         let mut found = Vec::new();
-        for timer in now.npc.timers() {
+        let (npc, _) = self.now();
+        for timer in npc.timers() {
             let instance = &machine.instances[timer.instance].name;
             found.push(words(instance, machine.events.name_of(&timer.message), timer.remaining));
         }
@@ -191,14 +208,11 @@ impl Run {
         Ok(())
     }
 
-    fn expect_value(&self, now: &Moment, instance: &str, name: &str, expected: &Value) -> Result<()> {
-        let index = self.machine.find_instance(instance)?;
-        let Some((_, value)) = now.variables(&self.machine, index).find(|(other, _)| *other == name) else {
-            let known = now.variables(&self.machine, index).map(|(other, _)| other);
-            return Err(names::unknown(&format!("`{instance}`"), "variable", name, known));
-        };
+    fn expect_value(&self, instance: &str, name: &str, expected: &Value) -> Result<()> {
+        let (npc, _) = self.now();
+        let value = &npc.variables()[self.machine.find_variable(instance, name)?];
         // By their words, so that zero equals minus zero.
-        if value.as_the_games().quoted() != expected.as_the_games().quoted() {
+        if value != expected && value.as_the_games().quoted() != expected.as_the_games().quoted() {
             refuse!("`{name}` in {instance} should be {}, and is {}.", expected.quoted(), value.quoted());
         }
         Ok(())

@@ -214,6 +214,7 @@ impl Reader {
                 self.trace.take_heading(entry)?;
             }
             TraceWord::Parameter => {
+                self.finish_call();
                 self.trace.push(Cue::Parameter(entry.text(1)?, entry.text(2)?, last.0), entry.place)
             }
             TraceWord::Seed => {

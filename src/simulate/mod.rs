@@ -21,6 +21,7 @@ mod trace_word;
 mod transition_moves;
 
 pub use account::{Account, Line, Mood, Verdict};
+pub use asked::Asked;
 pub use cue::{Cue, Given, Literal, Scenario};
 pub use game_trace::{GameTrace, is_game_trace};
 pub use outcome::Expected;
@@ -28,7 +29,7 @@ pub use record::{Answer, Cause, Happening, Moment, Step};
 pub use renaming::{Names, PartRename, Renaming};
 pub use run::{Failure, Run};
 pub use session::{Breakpoint, Examiner, Session, Stride};
-pub use snapshot::Holder;
+pub use snapshot::{Holder, Pending, Snapshot};
 pub use state_changes::StateChanges;
 pub use timer_name::TimerName;
 pub use trace_word::{TRACE_VERSION, TraceWord};

@@ -31,7 +31,7 @@ impl Run {
         if self.steps[last].cue != cue {
             return Vec::new();
         }
-        if self.cues_until_stimulus(cue).iter().any(Cue::is_expectation) {
+        if self.cues_until_stimulus(cue).iter().any(|cue| cue.is_expectation() && !matches!(cue, Cue::Matches(_))) {
             return Vec::new();
         }
         self.outcome(self.steps_until(last), expected)

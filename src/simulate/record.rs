@@ -90,6 +90,11 @@ fn entered_in(happenings: &[Happening]) -> impl Iterator<Item = StateId> {
 }
 
 impl Moment {
+    /// A tick in which nothing moved, which is no position of a spec's.
+    pub fn is_empty_tick(&self, step: &Step) -> bool {
+        step.cause == Cause::Tick && step.moments.len() == 1 && self.movers().next().is_none()
+    }
+
     pub fn happenings(&self) -> impl Iterator<Item = &Happening> {
         self.turns.iter().flat_map(|(_, happenings)| happenings)
     }

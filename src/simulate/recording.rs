@@ -72,7 +72,9 @@ impl Recording {
         let in_words = |instance: InstanceId, call: String| format!("`{call}` in {}", machine.instances[instance].name);
         let asked_here = in_words(instance, asking.words(arguments));
         let asked_in_game = in_words(recorded.instance, recorded.words());
-        if asked_here == asked_in_game {
+        // A black box keeps no arguments.
+        let is_alike = recorded.given.arguments.is_empty() && in_words(instance, asking.words(&[])) == asked_in_game;
+        if is_alike || asked_here == asked_in_game {
             let given = self.answers.pop_front()?.given;
             sends.extend(given.sends.into_iter().map(|(event, payload)| machine.events.message(&event, payload.0)));
             return Some(given.value.0);

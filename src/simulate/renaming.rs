@@ -360,7 +360,7 @@ impl Renaming {
     pub fn applied_to(&self, cue: &Cue) -> Cue {
         let mut cue = cue.clone();
         match &mut cue {
-            Cue::Start | Cue::Wait(_) | Cue::Tick | Cue::Seed(_) | Cue::Gone(_) | Cue::Stopped => {}
+            Cue::Start | Cue::Wait(_) | Cue::Idle(_) | Cue::Tick | Cue::Seed(_) | Cue::Gone(_) | Cue::Stopped => {}
             Cue::Assuming | Cue::Answering | Cue::Recorded | Cue::Repeats => {}
             // The verifier, which can read a formula, renames within it.
             Cue::Meets(_, fair) => self.each_event(fair),
@@ -378,7 +378,7 @@ impl Renaming {
                 self.each_event(given.sends.iter_mut().map(|(event, _)| event));
             }
             Cue::Delivered(events) => self.each_event(events.iter_mut().map(|(event, _)| event)),
-            Cue::Resume(snapshot) => snapshot.rename(self),
+            Cue::Resume(snapshot) | Cue::Matches(snapshot) => snapshot.rename(self),
             Cue::Timers(timers) => {
                 for (instance, event, _) in timers {
                     self.own_event(instance, event);

@@ -113,8 +113,9 @@ impl Run {
 
     pub fn push(&mut self, cue: Cue) {
         self.cues.push(cue.clone());
+        let may_resume = matches!(cue, Cue::Resume(_)) && self.entries <= MAX_ENTRIES;
         // What a game's trace says of the step that ran away is still checked.
-        if self.has_stopped && !self.is_about_last_step(&cue) {
+        if self.has_stopped && !may_resume && !self.is_about_last_step(&cue) {
             return;
         }
         let mut result = self.follow(&cue);
@@ -234,6 +235,7 @@ impl Run {
             Cue::Send(event) => self.send(event, Value::Null),
             Cue::SendWith(event, payload) => self.send(event, payload.clone()),
             Cue::Wait(time) => self.wait(*time),
+            Cue::Idle(time) => self.idle(*time),
             expectation => self.expect(expectation),
         }
     }
@@ -242,6 +244,7 @@ impl Run {
     fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
         let outcome = snapshot.npc(&self.machine).map(|npc| self.npc = npc);
         self.has_stopped = outcome.is_err();
+        self.entries += 1 + self.npc.variables().len();
         let first = self.moments.len();
         self.moments.push(Moment {
             step: self.steps.len(),
@@ -351,6 +354,36 @@ impl Run {
                 timer => self.take_step(timer, Cause::Timer)?,
             }
         }
+    }
+
+    /// Where the charts have changed so that a timer comes due after all, it is a wait.
+    fn idle(&mut self, length: Time) -> Result<()> {
+        if self.npc.timers().first().is_some_and(|timer| timer.remaining <= length) {
+            return self.wait(length);
+        }
+        Wait::new(length).advance(&self.machine, &mut self.npc)?;
+        self.clock = Time(self.clock.0.saturating_add(length.0));
+        Ok(())
+    }
+
+    /// After the last cue.
+    pub fn now(&self) -> (&Npc, Time) {
+        (&self.npc, self.clock)
+    }
+
+    /// A part of a game's run, which begins when the NPC has this age. The cues take no time.
+    pub fn from_age(machine: Arc<Machine>, age: Time, cues: Vec<Cue>) -> Self {
+        let mut run = Self::new(machine, [vec![Cue::Recorded], cues].concat());
+        run.clock = age;
+        for step in &mut run.steps {
+            step.time = age;
+        }
+        run
+    }
+
+    /// For a snapshot that comes after time of which nothing is known.
+    pub fn skip_to(&mut self, age: Time) {
+        self.clock = self.clock.max(age);
     }
 
     fn take_step(&mut self, stimulus: Stimulus, cause: Cause) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Answer, Cause, Cue, Moment, Names, Renaming, Run, Step};
+use super::{Answer, Cue, Moment, Names, Renaming, Run, Step};
 use crate::engine::Machine;
 use crate::expr::Value;
 
@@ -27,6 +27,15 @@ pub enum Breakpoint {
     Event(String),
 }
 
+impl Breakpoint {
+    pub fn words(&self) -> String {
+        match self {
+            Self::Event(event) => format!("{event} is delivered"),
+            Self::State(instance, id) => format!("{instance} enters {id}"),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stride {
     Delivery,
@@ -48,7 +57,10 @@ fn answer_the_same(first: &Cue, second: &Cue) -> bool {
 
 impl Session {
     pub fn new(machine: Arc<Machine>, names: Names) -> Self {
-        let run = Run::new(machine, Vec::new());
+        Self::of_run(Run::new(machine, Vec::new()), names)
+    }
+
+    pub fn of_run(run: Run, names: Names) -> Self {
         Self { cursor: run.moments.len() - 1, run, breakpoints: BTreeSet::new(), names, examiner: Arc::new(|_| ()) }
     }
 
@@ -80,7 +92,7 @@ impl Session {
     /// From the tick that ends a wait, if nothing moved in it, back to what the wait's last timer did.
     pub fn leave_empty_tick(&mut self) {
         let step = self.step();
-        let is_empty_tick = step.cause == Cause::Tick && step.moments.len() == 1 && self.moment().movers().count() == 0;
+        let is_empty_tick = self.moment().is_empty_tick(step);
         let steps_before = &self.run.steps[..self.moment().step];
         if is_empty_tick && steps_before.last().is_some_and(|before| before.cue == step.cue) {
             self.cursor -= 1;

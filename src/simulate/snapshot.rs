@@ -91,6 +91,19 @@ impl Holder {
 }
 
 impl Pending {
+    fn of(machine: &Machine, timer: &Timer) -> Self {
+        let message = &timer.message;
+        let label = (message.address().map_or(0, Address::number), Literal(message.details()));
+        Self {
+            instance: machine.instances[timer.instance].name.clone(),
+            event: machine.events.name_of(message).to_owned(),
+            left: timer.remaining,
+            id: Literal(timer.id.clone()),
+            payload: Literal(message.payload.clone()),
+            label: if label == Default::default() { None } else { Some(label) },
+        }
+    }
+
     fn timer(&self, machine: &Machine) -> Result<Timer> {
         let instance = machine.find_instance(&self.instance)?;
         let mut message = machine.events.message(&self.event, self.payload.0.clone());
@@ -131,6 +144,32 @@ fn require_whole(machine: &Machine, npc: &Npc, instance: InstanceId) -> Result<(
 }
 
 impl Snapshot {
+    pub fn of(machine: &Machine, npc: &Npc) -> Self {
+        let mut snapshot = Self::default();
+        for (id, state) in machine.states.iter_with_ids() {
+            let owner = || machine.instances[state.instance].name.clone();
+            if state.parent != id && state.kind != Kind::Compound && npc.is_in(id) {
+                snapshot.states.push((owner(), state.id.clone()));
+            }
+            for remembered in npc.remembered_by(machine, id) {
+                snapshot.remembered.push((owner(), state.id.clone(), machine.states[remembered].id.clone()));
+            }
+        }
+        for (variable, value) in npc.variables().iter().enumerate() {
+            let owner = &machine.instances[machine.variables[variable].instance].name;
+            let value = Literal(value.clone());
+            if let Some((holder, name)) = Holder::of(machine, variable) {
+                snapshot.held.push((owner.clone(), holder, name.to_owned(), value));
+            } else if machine.clock == Some(variable) {
+                snapshot.clock = value;
+            } else if machine.seed == Some(variable) {
+                snapshot.dice = value;
+            }
+        }
+        snapshot.timers = npc.timers().iter().map(|timer| Pending::of(machine, timer)).collect();
+        snapshot
+    }
+
     /// It refuses charts that the snapshot does not say all about, so that no NPC is ever shown wrongly.
     pub fn npc(&self, machine: &Machine) -> Result<Npc> {
         let mut npc = Npc::new(machine);

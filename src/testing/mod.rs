@@ -10,6 +10,8 @@ pub mod counting;
 pub mod expressions;
 #[cfg(test)]
 pub mod language;
+#[cfg(test)]
+pub mod game;
 pub mod layered;
 pub mod random;
 #[cfg(test)]

@@ -59,6 +59,7 @@ pub enum Action {
     OpenTrace,
     Breed,
     Playground,
+    Live,
 }
 
 struct Details {
@@ -72,7 +73,7 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 impl Action {
     /// Those with Shift come before those without, since a shortcut matches with an extra Shift too.
-    pub const ALL: [Self; 52] = [
+    pub const ALL: [Self; 53] = [
         Self::NewWorkspace,
         Self::OpenWorkspace,
         Self::CloseWorkspace,
@@ -107,6 +108,7 @@ impl Action {
         Self::SelectAll,
         Self::Fit,
         Self::Restart,
+        Self::Live,
         Self::Compose,
         Self::Debug,
         Self::StepBack,
@@ -176,6 +178,7 @@ impl Action {
             Self::OpenTrace => ("Replay a game's trace…", Icon::FolderOpen, None),
             Self::Breed => ("Breed", Icon::Dna, Some((Modifiers::NONE, Key::F9))),
             Self::Playground => ("Playground", Icon::Trees, Some((Modifiers::SHIFT, Key::F9))),
+            Self::Live => ("Live", Icon::RadioTower, Some((COMMAND, Key::F5))),
             Self::Masks => ("Behaviour masks…", Icon::VenetianMask, None),
             Self::SwitchOff => ("Switch off or on in the mask", Icon::Power, None),
             Self::LayOut => ("Lay out afresh", Icon::Network, None),

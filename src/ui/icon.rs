@@ -27,4 +27,5 @@ icons! {
     X ZoomIn ZoomOut
     AlignStartVertical ClipboardPaste Code FoldVertical Rows2 Scissors StickyNote
     Bot CircleUser CupSoda Dna Nut PersonStanding Pin TreeDeciduous Trees BrickWall MapPin MousePointer2 Swords Volume2
+    Flag RadioTower Square
 }

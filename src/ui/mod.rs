@@ -11,6 +11,7 @@ mod forms;
 mod icon;
 mod inspector;
 mod intents;
+mod live;
 mod outbox;
 mod panels;
 mod play;

@@ -1,7 +1,6 @@
 //! Checks a game's trace against the project's assumptions, a stretch at a time.
 
-use super::formula::Sight;
-use super::real::has_happened;
+use super::real::is_true_at;
 use super::spec::{Spec, assumed_rules};
 use super::time::Rule;
 use crate::engine::{Machine, Time};
@@ -36,15 +35,8 @@ impl Watchman {
     pub fn follow(&mut self, run: &Run, first_step: usize) {
         for moment in run.steps[first_step..].iter().flat_map(|step| run.moments_of(step)) {
             let now = run.steps[moment.step].time;
-            let sight = Sight {
-                machine: &run.machine,
-                npc_of: &|_| &moment.npc,
-                has_happened: &|fact| has_happened(moment, fact),
-                delivered: moment.delivered.as_ref().map(|it| (it.message.event, Some(&it.message.payload))),
-                is_settled: moment.is_settled(),
-            };
             for watched in &mut self.watched {
-                let reading = watched.rule.read(&|atom| sight.shows(atom), watched.was_true);
+                let reading = watched.rule.read(&|atom| is_true_at(&run.machine, moment, atom), watched.was_true);
                 watched.was_true = reading.is_true;
                 if let Some(since) = watched.since
                     && Time(now.0 - since.0) > watched.longest.0

@@ -28,6 +28,7 @@ mod project_reading;
 pub mod project_saving;
 mod publish;
 pub mod recipes;
+pub mod recordings;
 mod reports;
 mod revisions;
 pub mod role;

@@ -7,12 +7,13 @@ use ron::ser::PrettyConfig;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Changes, DocumentKind, Workspace, disk, format};
+use super::{Changes, DocumentKind, Workspace, disk, format, recordings};
 use crate::engine::Machine;
 use crate::module::Game;
-use crate::project::{Project, link_masked};
-use crate::simulate::{GameTrace, Renaming, Scenario, is_game_trace};
-use crate::text::{Blob, Diagnostic, Place, Result, Source, Splice, apply_splices, span_of};
+use crate::project::{Program, Project, link_masked};
+use crate::record::{Cast, NpcRecord};
+use crate::simulate::{Cue, GameTrace, Renaming, Scenario, is_game_trace};
+use crate::text::{Blob, Diagnostic, Place, Result, Source, Splice, apply_splices, list, refuse, span_of};
 use crate::verify::renamed_cue;
 
 #[derive(Default)]
@@ -20,11 +21,45 @@ pub struct ScenarioFile {
     pub scenario: Scenario,
     /// One for each cue.
     pub places: Vec<Place>,
-    /// For a trace from a game: the project, and the fingerprint of its charts then.
-    written_by: Option<(String, u32)>,
+    written_by: Option<Writer>,
     is_cut_short: bool,
     /// A trace that has more cues than the scenario holds.
-    pub long_trace: Option<Arc<Source>>,
+    pub long_trace: Option<LongTrace>,
+}
+
+/// The game that wrote a trace.
+enum Writer {
+    /// With its project, and the fingerprint of its charts.
+    Tracer(String, u32),
+    /// With each set of charts that the NPC has had.
+    BlackBox(Vec<Cast>),
+}
+
+pub enum LongTrace {
+    Lines(Arc<Source>),
+    /// A recording has no lines, so every cue has the one place.
+    Record(NpcRecord, Place),
+}
+
+impl LongTrace {
+    /// Shows `take` a call at a time, with the place of each cue.
+    pub fn replay(&self, mut take: impl FnMut(Vec<Cue>, Vec<Place>)) -> Result<()> {
+        match self {
+            Self::Lines(source) => {
+                GameTrace::read(source, |trace| {
+                    take(std::mem::take(&mut trace.scenario.steps), std::mem::take(&mut trace.places));
+                })?;
+                Ok(())
+            }
+            Self::Record(record, place) => {
+                let outcome = record.replay(|cues| {
+                    let places = vec![place.clone(); cues.len()];
+                    take(cues, places);
+                });
+                outcome.map_err(|error| recordings::damaged(Path::new(&place.source.path), &error))
+            }
+        }
+    }
 }
 
 fn path(project: &str, name: &str) -> String {
@@ -85,6 +120,14 @@ pub fn rename_in(changes: &mut Changes, project: &str, renaming: &Renaming) -> R
     Ok(())
 }
 
+fn difference_from(casts: &[Cast], program: &Program) -> Option<String> {
+    let differences = |cast: &Cast| cast.legend.differences(cast.mask(), program);
+    let cast = casts.iter().find(|cast| !differences(cast).is_empty())?;
+    let which = if casts.len() > 1 { "A part of the trace" } else { "The trace" };
+    let name = &cast.legend.project;
+    Some(format!("{which} is from an export of {name} whose charts differ from these, in {}.", list(differences(cast))))
+}
+
 impl ScenarioFile {
     /// A scenario, or the trace of a compiled NPC.
     #[cfg(any(test, feature = "gui"))]
@@ -112,8 +155,33 @@ impl ScenarioFile {
             }
         })?;
         let GameTrace { scenario, places, project, fingerprint, is_cut_short } = trace;
-        let long_trace = if is_long { Some(source) } else { None };
-        Ok(Self { scenario, places, written_by: Some((project, fingerprint)), is_cut_short, long_trace })
+        let long_trace = if is_long { Some(LongTrace::Lines(source)) } else { None };
+        Ok(Self { scenario, places, written_by: Some(Writer::Tracer(project, fingerprint)), is_cut_short, long_trace })
+    }
+
+    /// Keeps only about so many of its cues.
+    pub fn of_record(path: &Path, record: NpcRecord, most_cues: usize) -> Result<Self> {
+        let mut casts = Vec::from_iter(record.pages.iter().map(|page| page.cast.clone()));
+        casts.dedup();
+        let mask = record.cast.mask().name().map(str::to_owned);
+        let name = record.name.clone();
+        let source = Source::new(&path.display().to_string(), &Blob::new(format!("the record of {name}")));
+        let trace = LongTrace::Record(record, source.place(0..source.text.len()));
+        let mut file = Self { written_by: Some(Writer::BlackBox(casts)), ..Self::default() };
+        let mut is_long = false;
+        trace.replay(|cues, places| {
+            is_long |= file.places.len() >= most_cues;
+            if !is_long {
+                file.scenario.steps.extend(cues);
+                file.places.extend(places);
+            }
+        })?;
+        if file.places.is_empty() {
+            refuse!("{name} had not started by the end of `{}`.", path.display());
+        }
+        file.scenario.mask = mask;
+        file.long_trace = if is_long { Some(trace) } else { None };
+        Ok(file)
     }
 
     pub fn is_from_a_game(&self) -> bool {
@@ -122,7 +190,10 @@ impl ScenarioFile {
 
     /// For a trace that the project cannot have written, whole or under the mask, or that is not replayed to its end.
     pub fn warning(&self, project: &Project, game: &Game, mask: Option<&str>) -> Option<String> {
-        let (name, fingerprint) = self.written_by.as_ref()?;
+        let (name, fingerprint) = match self.written_by.as_ref()? {
+            Writer::Tracer(name, fingerprint) => (name, fingerprint),
+            Writer::BlackBox(casts) => return difference_from(casts, &link_masked(project, game, mask)),
+        };
         let fits = |mask: Option<&str>| {
             let program = link_masked(project, game, mask);
             Machine::new(&program).is_ok_and(|machine| machine.fingerprint() == *fingerprint)

@@ -110,7 +110,7 @@ fn the_manuals_example_runs() {
 }
 
 /// The stealth game, with warnings as errors, the exports of these examples, and the scripts that play it.
-fn stealth_game(projects: &[&str]) -> Sandbox {
+pub fn stealth_game(projects: &[&str]) -> Sandbox {
     let sandbox = Sandbox::examples();
     for folder in ["games/stealth", "tests/harness/levels"] {
         for (path, bytes) in files_in(&in_repository(folder)) {

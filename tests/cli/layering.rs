@@ -1,7 +1,7 @@
 use crate::sandbox::{files_in, in_repository};
 
 /// Each folder of `src/` may use only those before it.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 25] = [
     "text",
     "expr",
     "chart",
@@ -12,6 +12,7 @@ const LAYERS: [&str; 23] = [
     "mammoth",
     "engine",
     "simulate",
+    "record",
     "verify",
     "playground",
     "populate",
@@ -22,6 +23,7 @@ const LAYERS: [&str; 23] = [
     "workspace",
     "editor",
     "analysis",
+    "live",
     "difference",
     "cli",
     "ui",

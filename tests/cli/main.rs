@@ -1,6 +1,7 @@
 //! The `sheaf` binary, used as a script would use it. One file of tests links one binary, so these share one.
 
 mod adapting;
+mod attaching;
 mod body;
 mod characters;
 mod checking;
@@ -10,6 +11,8 @@ mod corpus;
 mod engine_classes;
 mod examples;
 mod exporting;
+#[path = "../../src/testing/game.rs"]
+mod game;
 mod godot;
 mod goldens;
 mod grouping;

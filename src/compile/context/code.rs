@@ -13,6 +13,7 @@ use crate::compile::targets::Target;
 use crate::compile::tree::{Access, Class, Expr};
 use crate::engine::{Action, Destination, Machine, STRANGER};
 use crate::project::{Renamed, saved_name};
+use crate::record::protocol;
 
 fn joined(parts: impl Iterator<Item = String>, between: &str) -> String {
     Vec::from_iter(parts).join(between)
@@ -93,7 +94,15 @@ fn activities(machine: &Machine, slots: &Slots) -> Vec<usize> {
 }
 
 pub fn runtime(target: &Target) -> Json {
-    json!({"engine": members(target, &ENGINE), "operators": members(target, &OPERATORS)})
+    let mut wire = json!({
+        "greeting": protocol::GREETING,
+        "version": protocol::VERSION,
+        "max_frame_bytes": protocol::MAX_FRAME_BYTES,
+    });
+    for &(family, name, code) in protocol::CODES {
+        wire[family][name] = code.into();
+    }
+    json!({"engine": members(target, &ENGINE), "operators": members(target, &OPERATORS), "wire": wire})
 }
 
 fn members(target: &Target, class: &Class) -> Json {
@@ -109,5 +118,6 @@ fn members(target: &Target, class: &Class) -> Json {
         "public": functions(Access::Public),
         "protected": functions(Access::Protected),
         "private": functions(Access::Private),
+        "for_black_box": functions(Access::Open),
     })
 }

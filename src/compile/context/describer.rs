@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::instances::{self, Instance};
-use super::{code, masks, states};
+use super::{code, legend, masks, states};
 use crate::compile::compilation::Compilation;
 use crate::compile::contract::{Body, note_waits};
 use crate::compile::interfaces::{Interfaces, MEMBERS_MODULE};
@@ -104,6 +104,7 @@ fn describe(compilation: &Compilation, machine: &Machine) -> Result<Json> {
             described[instance].parameters[parameter].is_out_of_reach
         })?;
     }
+    context["legend"] = legend::describe(compilation, machine, &context["masks"]);
     Ok(context)
 }
 

@@ -5,6 +5,7 @@ mod behaviour;
 mod code;
 mod describer;
 mod instances;
+mod legend;
 mod masks;
 mod states;
 

@@ -1,4 +1,4 @@
-//! What the generated code asks of the game: parameters, calls and members. Each call is noted in the trace.
+//! What the generated code asks of the game: parameters, calls and members. Each call is traced and recorded.
 
 use super::expressions::{Prelude, Typed};
 use super::writer::{Head, Purpose, Writer};
@@ -9,6 +9,10 @@ use crate::expr::Dialect;
 
 fn copied(value: Expr) -> Expr {
     Expr::Copied(Box::new(value))
+}
+
+fn when_recorded(function: &'static str, arguments: Vec<Expr>) -> Statement {
+    Statement::when(Expr::Call("isRecorded", Vec::new()), vec![Statement::call(function, arguments)])
 }
 
 impl Writer<'_> {
@@ -69,7 +73,7 @@ impl Writer<'_> {
             if let Some(wait) = method.wait {
                 body.push(Statement::call("beginWait", vec![Expr::int(wait)]));
             }
-            body.extend(writer.asking(&question.name, method, &names));
+            body.extend(writer.asking(index, method, &names));
             body
         });
         let call = Expr::ChartCall(identifier, values);
@@ -80,14 +84,15 @@ impl Writer<'_> {
         Typed::null()
     }
 
-    fn asking(&self, question: &str, method: &Method, arguments: &[String]) -> Block {
+    fn asking(&self, question: usize, method: &Method, arguments: &[String]) -> Block {
         let mut call = Expr::ModuleCall {
             module: self.interfaces.instances[self.instance].identifier.clone(),
             method: method.identifier.clone(),
             arguments: arguments.iter().map(|name| self.handed_over(Expr::name(name))).collect(),
         };
         if method.returns == Type::Void {
-            return vec![Statement::Do(call), self.noting(question, arguments, Expr::NULL)];
+            let recording = when_recorded("recordCall", vec![Expr::int(question)]);
+            return vec![Statement::Do(call), self.noting(question, arguments, Expr::NULL), recording];
         }
         if method.returns == Type::Value {
             call = copied(call);
@@ -96,16 +101,17 @@ impl Writer<'_> {
         vec![
             Statement::Declare(Local::new("answer", method.returns), call),
             self.noting(question, arguments, answer.clone().into_value().expr),
+            when_recorded("recordAnswer", vec![Expr::int(question), answer.clone().into_value().expr]),
             Statement::Return(Some(answer.expr)),
         ]
     }
 
-    fn noting(&self, question: &str, arguments: &[String], answer: Expr) -> Statement {
+    fn noting(&self, question: usize, arguments: &[String], answer: Expr) -> Statement {
         let mut notes = Block::new();
         for name in arguments {
             notes.push(Statement::call("noteArgument", vec![Expr::name(name)]));
         }
-        let question = Expr::Text(question.to_owned());
+        let question = Expr::Text(self.machine.questions[question].name.clone());
         notes.push(Statement::call("noteAnswer", vec![Expr::id(self.instance), question, answer]));
         Statement::when(Expr::Call("isTraced", Vec::new()), notes)
     }

@@ -40,6 +40,10 @@ fn unless_stopped() -> Statement {
     Statement::when(Expr::Call("hasStopped", Vec::new()), vec![Statement::Return(None)])
 }
 
+pub(super) fn after_eventless_move() -> Block {
+    vec![Statement::call("recordMove", Vec::new()), Statement::Continue]
+}
+
 /// The rest of a turn, given one round of it.
 pub(super) fn until_at_rest(body: Block) -> Block {
     let condition = Expr::Call("mayGoOn", vec![Expr::name("round")]);
@@ -193,7 +197,7 @@ impl Writer<'_> {
     fn rounds(&mut self, raised: &BTreeSet<EventId>) -> Block {
         let mut body = Block::new();
         if let Some(has_moved) = self.selection(NO_EVENT) {
-            body.push(Statement::when(has_moved, vec![Statement::Continue]));
+            body.push(Statement::when(has_moved, after_eventless_move()));
         }
         body.push(Statement::when(Expr::Call("nextRaised", Vec::new()).negated(), vec![Statement::Break]));
         body.push(self.on_current(raised));

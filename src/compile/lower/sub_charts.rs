@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::dispatch::until_at_rest;
+use super::dispatch::{after_eventless_move, until_at_rest};
 use super::transitions::set_slot;
 use super::writer::{Purpose, Writer};
 use crate::compile::tree::{Block, Case, Expr, Local, Operator, Statement, Type};
@@ -31,7 +31,7 @@ impl Writer<'_> {
         for chart in instance.charts() {
             let has_turn = focus.clone().with(Operator::Equal, Expr::int(chart));
             if let Some(has_moved) = self.in_chart(chart, |writer| writer.selection(NO_EVENT)) {
-                body.push(Statement::when(has_turn.with(Operator::And, has_moved), vec![Statement::Continue]));
+                body.push(Statement::when(has_turn.with(Operator::And, has_moved), after_eventless_move()));
             }
             let heard = self.hearers_by_event.keys().filter(|&&(hearer, event)| hearer == chart && event != NO_EVENT);
             let events = BTreeSet::from_iter(heard.map(|(_, event)| *event));

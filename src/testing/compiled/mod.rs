@@ -16,8 +16,8 @@ use crate::engine::Machine;
 use crate::export::{Npc, Profile};
 use crate::module::{Game, Games};
 use crate::project::{Project, link};
-use crate::simulate::Cue;
-use crate::workspace::read_profile;
+use crate::simulate::{Cue, Run, Snapshot};
+use crate::workspace::{read_profile, recordings};
 use crate::workspace::scenarios::ScenarioFile;
 
 const LANGUAGES: [&str; 4] = ["cpp", "java", "csharp", "gdscript"];
@@ -82,6 +82,9 @@ impl TestCase {
         if fs::metadata(&resumed).unwrap().len() > 0 {
             self.replay(&resumed);
         }
+        let recorded = self.replay_record(&format!("{path}.record"));
+        assert!(delivered.ends_with(&recorded), "{path}.record has other events than the trace");
+        assert_eq!(recorded.is_empty(), delivered.is_empty(), "{path}.record");
         let saves = fs::read(format!("{path}.saves")).unwrap();
         for other in [format!("{path}.restored"), format!("{in_first_language}.saves")] {
             assert!(saves == fs::read(&other).unwrap(), "{path}.saves is not {other}");
@@ -91,7 +94,7 @@ impl TestCase {
             let allocated = fs::read_to_string(format!("{path}.allocated")).unwrap();
             assert!(allocated == "0" || !self.is_frugal, "{path} allocated {allocated}");
         }
-        delivered
+        delivered.len()
     }
 
     /// Returns the paths of the sources.
@@ -107,23 +110,46 @@ impl TestCase {
         paths
     }
 
-    /// Returns how many events were delivered.
-    fn replay(&self, trace: &str) -> usize {
+    /// Returns the events that were delivered.
+    fn replay(&self, trace: &str) -> Vec<String> {
         let file = ScenarioFile::read(Path::new(trace)).unwrap();
         let run = file.scenario.run(&self.project, &game_of(&self.project)).unwrap();
         let text = fs::read_to_string(trace).unwrap();
         assert_eq!(run.has_stopped, text.ends_with("[\"stopped\"]\n"), "{trace}");
         assert!(run.has_stopped || text.ends_with("[\"settled\"]\n"), "{trace}");
-        for failure in &run.failures {
-            // A script sends wrong payloads and unknown events on purpose, and may make the NPC run away.
-            let cue = failure.cue.expect("a trace has a start");
-            let message = &failure.message;
-            let is_meant = run.cues[cue].is_stimulus() && !message.starts_with("The game was asked");
-            let is_meant = is_meant && !matches!(run.cues[cue], Cue::Resume(_));
-            assert!(is_meant, "{message}\n{}", file.places[cue].excerpt());
-        }
-        run.moments.iter().filter(|moment| moment.delivered.is_some()).count()
+        deliveries_of(&run, &file)
     }
+
+    /// The same for a black box, which may have forgotten the first of them.
+    fn replay_record(&self, path: &str) -> Vec<String> {
+        let (record, others) = recordings::read_npc(Path::new(path), &self.name, None).unwrap();
+        assert!(others.is_empty(), "{path}");
+        let file = ScenarioFile::of_record(Path::new(path), record, usize::MAX).unwrap();
+        let game = game_of(&self.project);
+        assert_eq!(file.warning(&self.project, &game, file.scenario.mask.as_deref()), None, "{path}");
+        let run = file.scenario.run(&self.project, &game).unwrap();
+        assert!(run.has_stopped || matches!(run.cues.last(), Some(Cue::Matches(_))), "{path}");
+        // Any moment must do as the beginning of a scenario.
+        for step in run.steps.iter().rev().skip(1).step_by(20) {
+            let npc = &run.end_of(step).npc;
+            let snapshot = Snapshot::of(&run.machine, npc);
+            assert_eq!(Snapshot::of(&run.machine, &snapshot.npc(&run.machine).unwrap()), snapshot, "{path}");
+        }
+        deliveries_of(&run, &file)
+    }
+}
+
+/// The run must have gone as in the game.
+fn deliveries_of(run: &Run, file: &ScenarioFile) -> Vec<String> {
+    for failure in &run.failures {
+        // A script sends wrong payloads and unknown events on purpose, and may make the NPC run away.
+        let cue = failure.cue.expect("a trace has a start");
+        let message = &failure.message;
+        let is_meant = run.cues[cue].is_stimulus() && !message.starts_with("The game was asked");
+        let is_meant = is_meant && !matches!(run.cues[cue], Cue::Resume(_));
+        assert!(is_meant, "{message}\n{}", file.places[cue].excerpt());
+    }
+    run.moments.iter().filter_map(|moment| moment.event(&run.machine)).map(str::to_owned).collect()
 }
 
 /// Compiles with warnings as errors, and gives the command that plays scripts.
@@ -154,7 +180,7 @@ fn build(language: &str, folder: &Path, sources: &[PathBuf], is_small: bool) -> 
         }
         "java" => {
             succeed(in_folder("javac -encoding UTF-8 -Xlint:all -Werror -d classes").args(sources));
-            in_folder("java -cp classes Player")
+            in_folder("java -ea -cp classes Player")
         }
         "gdscript" => {
             fs::write(folder.join("project.godot"), include_str!("../../../tests/harness/project.godot")).unwrap();
@@ -163,7 +189,7 @@ fn build(language: &str, folder: &Path, sources: &[PathBuf], is_small: bool) -> 
             godot
         }
         _ => {
-            succeed(in_folder("mcs -langversion:7 -warn:4 -warnaserror -out:play.exe").args(sources));
+            succeed(in_folder("mcs -langversion:7 -d:SHEAF_LIVE -warn:4 -warnaserror -out:play.exe").args(sources));
             in_folder("mono play.exe")
         }
     }

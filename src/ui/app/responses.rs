@@ -77,6 +77,11 @@ impl App {
                     bench.status = report;
                 }
             }
+            Submission::Recording(recording) => {
+                if let Some(bench) = &mut self.bench {
+                    bench.open_recording(waker(context), recording);
+                }
+            }
             Submission::Done(report) => {
                 if let Some(bench) = &mut self.bench {
                     bench.status = report;

@@ -9,6 +9,7 @@ use crate::editor::positions_of;
 use crate::engine::StateId;
 use crate::layout::chart::ChartLayout;
 use crate::layout::{Mark, Rect};
+use crate::live::Heat;
 use crate::module::Module;
 use crate::project::{InstanceId, Linked};
 use crate::simulate::{Breakpoint, Happening, Session};
@@ -68,12 +69,12 @@ fn event_names(linked: &Linked) -> Vec<String> {
 }
 
 impl Charts {
-    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, checked: &Checked, out: &mut Outbox) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, checked: &Checked, heat: Option<&Heat>, out: &mut Outbox) {
         let whole = ui.available_rect_before_wrap();
         let (top, bottom) = whole.split_top_bottom_at_fraction(if self.second.is_some() { 0.5 } else { 1.0 });
         let mut show = |pane: &mut Pane, rect: egui::Rect, switch: (Icon, &str)| {
             let mut ui = ui.new_child(egui::UiBuilder::new().id_salt(switch.1).max_rect(rect));
-            pane.ui(&mut ui, session, checked, switch, out)
+            pane.ui(&mut ui, session, checked, heat, switch, out)
         };
         let is_split = show(&mut self.first, top, (Icon::Rows2, "Show one chart or two"));
         let is_closed = self.second.as_mut().is_some_and(|second| show(second, bottom, (Icon::X, "Close this chart")));
@@ -90,6 +91,7 @@ impl Pane {
         ui: &mut Ui,
         session: &mut Session,
         checked: &Checked,
+        heat: Option<&Heat>,
         switch: (Icon, &str),
         out: &mut Outbox,
     ) -> bool {
@@ -125,6 +127,11 @@ impl Pane {
         for (state, rect) in states.zip(&layout.states).skip(1) {
             let title = self.camera.rect(Rect { size: [rect.size[0], 24.0], ..*rect });
             if !rect.is_empty() && title.intersects(ui.clip_rect()) {
+                let name = (linked.name.clone(), session.run.machine.states[state].id.clone());
+                if let Some(&share) = heat.and_then(|heat| heat.shares.get(&name)) {
+                    let is_leaf = session.run.machine.states[state].children.is_empty();
+                    paint_share(&ui, if is_leaf { self.camera.rect(*rect) } else { title }, &name.1, share);
+                }
                 breakpoint_switch(&ui, session, &linked.name, state, title);
             }
         }
@@ -181,6 +188,19 @@ fn glow_of(session: &Session, instance: InstanceId, mark: Mark) -> Option<Glow> 
         }
         Mark::None => None,
     }
+}
+
+/// A tint that grows with the share, and the share in figures on the upper edge.
+fn paint_share(ui: &Ui, area: egui::Rect, id: &str, share: f32) {
+    let palette = palette(ui);
+    ui.painter().rect_filled(area, 4.0, palette.error.0.gamma_multiply(0.55 * share.sqrt()));
+    let text = if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", 100.0 * share) };
+    let galley = ui.painter().layout_no_wrap(text.clone(), egui::FontId::proportional(10.5), palette.text.0);
+    let label = egui::Rect::from_center_size(area.left_top() + egui::vec2(galley.size().x / 2.0 + 6.0, -4.0), galley.size());
+    ui.painter().rect_filled(label.expand2(egui::vec2(3.0, 0.0)), 4.0, palette.hovered.0);
+    ui.painter().galley(label.min, galley, palette.text.0);
+    let response = ui.interact(label, ui.make_persistent_id(("share", id)), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{text} of the time in {id}")));
 }
 
 fn breakpoint_switch(ui: &Ui, session: &mut Session, owner: &str, state: StateId, title: egui::Rect) {

@@ -55,16 +55,15 @@ impl Game {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
             let wait = self.time(ui, session);
             ui.checkbox(&mut self.stops_at_once, "Stop at the first delivery");
+            section(ui, if session.has_future() { "Events (replace later steps)" } else { "Events that can happen now" });
             let send = self.events(ui, session, checked);
             wait.or(send)
         });
         controls.inner
     }
 
-    fn events(&mut self, ui: &mut Ui, session: &Session, checked: &Checked) -> Option<Cue> {
+    pub fn events(&mut self, ui: &mut Ui, session: &Session, checked: &Checked) -> Option<Cue> {
         let machine = &*session.run.machine;
-        let title = if session.has_future() { "Events (replace later steps)" } else { "Events that can happen now" };
-        section(ui, title);
         let mut cue = None;
         let mut offered = BTreeSet::new();
         for source in &machine.sources {

@@ -3,12 +3,13 @@
 mod answers;
 mod charts;
 mod game;
-mod queues;
+pub mod queues;
 mod scenarios;
 mod sequence;
 mod trace;
 mod transport;
 mod variables;
+mod views;
 mod why;
 mod wiring;
 
@@ -16,14 +17,19 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Frame, Panel, ScrollArea, Ui};
 
+pub use game::Game;
+pub use transport::breakpoints;
+pub use views::{Extras, Views, left_panel};
+
 use super::action::Action;
 use super::icon::Icon;
 use super::inspector::Focus;
 use super::outbox::{Intent, Outbox};
-use super::theme::{palette, sizes};
+use super::theme::palette;
 use super::view::{Checked, View};
 use super::widgets;
 use crate::analysis::{Analysed, Job, Latest, Wake};
+use crate::engine::Time;
 use crate::project::InstanceId;
 use crate::simulate::{Cue, Examiner, Moment, Names, Run, Scenario, Session, Stride};
 use crate::text::Result;
@@ -39,15 +45,10 @@ pub struct Debugger {
     opening: Option<Scenario>,
     replay: Latest<Replay, (Run, Names, Examiner)>,
     player: transport::Player,
-    picture: Picture,
     shows_scenarios: bool,
     game: game::Game,
     scenarios: scenarios::Scenarios,
-    trace: trace::Trace,
-    variables: variables::Variables,
-    wiring: wiring::Wiring,
-    charts: charts::Charts,
-    sequence: sequence::Sequence,
+    views: Views,
 }
 
 /// What a run is being made of.
@@ -56,14 +57,6 @@ struct Replay {
     revision: u64,
     cues: Vec<Cue>,
     is_opening: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Picture {
-    Wiring,
-    Charts,
-    Sequence,
-    States,
 }
 
 /// Stands in the debugger's place while the project has a chart that cannot be run.
@@ -94,15 +87,10 @@ impl Debugger {
             opening: None,
             replay: Latest::default(),
             player: Default::default(),
-            picture: Picture::Wiring,
             shows_scenarios: false,
             game: Default::default(),
             scenarios: Default::default(),
-            trace: Default::default(),
-            variables: Default::default(),
-            wiring: Default::default(),
-            charts: Default::default(),
-            sequence: Default::default(),
+            views: Views::default(),
         })
     }
 
@@ -196,8 +184,7 @@ impl Debugger {
                 }
                 self.player.is_playing = !was_playing;
             }
-            Action::Fit if self.picture == Picture::Charts => self.charts.first.camera.fit(),
-            Action::Fit => self.wiring.canvas.camera.fit(),
+            Action::Fit => self.views.fit(),
             Action::SaveScenario if self.revision != revision || self.opening.is_some() => {
                 return Some(Intent::too_early());
             }
@@ -219,29 +206,15 @@ impl Debugger {
     pub fn ui(&mut self, ui: &mut Ui, side: Frame, view: View, out: &mut Outbox) {
         let checked = &*self.checked.clone();
         let travel = self.player.advance(ui, &mut self.session);
-        let room_for_sides = ui.available_width() - 430.0;
-        let widest_left = (room_for_sides - 300.0).max(256.0);
-        let left = Panel::left("game").frame(side).default_size(264.0).size_range(256.0..=widest_left);
-        let left_width = left.show(ui, |ui| self.controls(ui, view, checked, out)).response.rect.width();
-        let widest_right = (room_for_sides - left_width).max(300.0);
-        let right = Panel::right("trace").frame(side).default_size(350.0).size_range(300.0..=widest_right);
-        right.show(ui, |ui| self.trace_and_explanation(ui, checked, out));
-        Panel::bottom("queues").frame(side).show(ui, |ui| queues::show(ui, &self.session));
-        Panel::top("transport").frame(side.inner_margin(6)).show(ui, |ui| transport::show(ui, self, checked, out));
+        let room_for_right = left_panel(ui, side, "game", |ui| self.controls(ui, view, checked, out));
+        self.views.right_panel(ui, side, room_for_right, &mut self.session, checked, out);
+        Panel::bottom("queues").frame(side).show(ui, |ui| queues::show(ui, &self.session, Time(0)));
+        Panel::top("transport").frame(side.inner_margin(6)).show(ui, |ui| transport::show(ui, self, out));
         let centre = CentralPanel::default().frame(side.fill(palette(ui).canvas.0));
-        centre.show(ui, |ui| self.pictures(ui, checked, travel, out));
-    }
-
-    fn trace_and_explanation(&mut self, ui: &mut Ui, checked: &Checked, out: &mut Outbox) {
-        let height = ui.available_height();
-        let trace = Panel::top("moments")
-            .frame(Frame::new())
-            .resizable(true)
-            .default_size(height * 0.42)
-            .size_range(120.0..=(height - 140.0).max(120.0));
-        trace.show(ui, |ui| self.trace.ui(ui, &mut self.session, checked));
-        ui.add_space(sizes().gap);
-        why::show(ui, &mut self.session, checked, out);
+        let extras = Extras { travel, heat: None };
+        if let Some(cue) = centre.show(ui, |ui| self.views.pictures(ui, &mut self.session, checked, extras, out)).inner {
+            self.stimulate(cue);
+        }
     }
 
     fn controls(&mut self, ui: &mut Ui, view: View, checked: &Checked, out: &mut Outbox) {
@@ -273,48 +246,6 @@ impl Debugger {
         }
         if let Some(cue) = area("events").show(ui, |ui| self.game.ui(ui, &self.session, checked)).inner {
             self.stimulate(cue);
-        }
-    }
-
-    fn picture_tabs(&mut self, ui: &mut Ui) {
-        let shown = self.picture;
-        let tools = |ui: &mut Ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            match shown {
-                Picture::Wiring => self.wiring.canvas.camera.buttons(ui),
-                Picture::Charts => self.charts.first.camera.buttons(ui),
-                Picture::Sequence | Picture::States => {}
-            }
-        };
-        widgets::split_row(ui, tools, |ui| {
-            ui.selectable_value(&mut self.picture, Picture::Wiring, "Wiring");
-            ui.selectable_value(&mut self.picture, Picture::Charts, "Charts");
-            ui.selectable_value(&mut self.picture, Picture::Sequence, "Sequence");
-            ui.selectable_value(&mut self.picture, Picture::States, "Variables");
-        });
-    }
-
-    fn pictures(&mut self, ui: &mut Ui, checked: &Checked, travel: f32, out: &mut Outbox) {
-        self.picture_tabs(ui);
-        if self.session.run.machine.charted().next().is_none() {
-            let advice = "Add a module that has a chart.";
-            widgets::empty_state(ui, Icon::Workflow, "There is nothing to run", advice, |_| ());
-            return;
-        }
-        match self.picture {
-            Picture::Wiring => {
-                if let Some(instance) = self.wiring.ui(ui, &self.session, checked, travel) {
-                    self.picture = Picture::Charts;
-                    self.charts.first.pinned = Some(checked.program.instances[instance].path.clone());
-                }
-            }
-            Picture::Charts => self.charts.ui(ui, &mut self.session, checked, out),
-            Picture::Sequence => self.sequence.ui(ui, &mut self.session, checked),
-            Picture::States => {
-                if let Some(cue) = self.variables.ui(ui, &self.session, checked) {
-                    self.stimulate(cue);
-                }
-            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use egui::scroll_area::ScrollBarVisibility;
 use egui::{Color32, RichText, ScrollArea, Ui};
 
-use crate::engine::{Queued, Timer};
+use crate::engine::{Queued, Time, Timer};
 use crate::simulate::{Run, Session};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{chip, faint};
@@ -18,20 +18,27 @@ impl Entry {
         Self { text: run.spelled(&queued.message), tip: format!("From {}", run.sender(queued)) }
     }
 
-    fn of_timer(run: &Run, timer: &Timer) -> Self {
+    fn of_timer(run: &Run, timer: &Timer, passed: Time) -> Self {
+        const TENTH_OF_A_SECOND: u64 = 100_000;
+        let mut left = timer.remaining;
+        // One that is running down would flicker with more digits.
+        if passed > Time(0) {
+            left = Time(left.0.saturating_sub(passed.0).next_multiple_of(TENTH_OF_A_SECOND));
+        }
         Self {
-            text: format!("{} in {}", run.spelled(&timer.message), timer.remaining),
+            text: format!("{} in {left}", run.spelled(&timer.message)),
             tip: format!("Set by {}", run.machine.instances[timer.instance].name),
         }
     }
 }
 
-pub fn show(ui: &mut Ui, session: &Session) {
+/// So much time has passed since the moment.
+pub fn show(ui: &mut Ui, session: &Session, passed: Time) {
     let run = &session.run;
     let moment = session.moment();
     let ai_queue = moment.ai_queue.iter().map(|queued| Entry::of_event(run, queued)).collect();
     let game_queue = moment.game_queue.iter().map(|queued| Entry::of_event(run, queued)).collect();
-    let timers = moment.npc.timers().iter().map(|timer| Entry::of_timer(run, timer)).collect();
+    let timers = moment.npc.timers().iter().map(|timer| Entry::of_timer(run, timer, passed)).collect();
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 1.0);
     ui.spacing_mut().interact_size.y = 20.0;
     row(ui, "AI queue", ai_queue, palette(ui).keyword.0);

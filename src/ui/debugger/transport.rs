@@ -1,13 +1,15 @@
 //! Moving through the run, and breakpoints.
 
+use std::collections::BTreeSet;
+
 use egui::{Align, Layout, Popup, PopupCloseBehavior, ScrollArea, Slider, Ui};
 
 use super::Debugger;
+use crate::engine::Machine;
 use crate::simulate::{Breakpoint, Session, Stride};
 use crate::ui::action::Action;
 use crate::ui::icon::Icon;
 use crate::ui::outbox::{Intent, Outbox};
-use crate::ui::view::Checked;
 use crate::ui::widgets::{self, action_button, fields, icon_button};
 
 const SECONDS_A_DELIVERY: f32 = 0.7;
@@ -45,7 +47,7 @@ impl Player {
     }
 }
 
-pub fn show(ui: &mut Ui, debugger: &mut Debugger, checked: &Checked, out: &mut Outbox) {
+pub fn show(ui: &mut Ui, debugger: &mut Debugger, out: &mut Outbox) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         buttons(ui, debugger, out);
@@ -60,7 +62,7 @@ pub fn show(ui: &mut Ui, debugger: &mut Debugger, checked: &Checked, out: &mut O
             };
             Popup::menu(&widgets::button(ui, Icon::CircleDot, &label))
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-                .show(|ui| breakpoints(ui, session, checked, &mut debugger.player.sought));
+                .show(|ui| breakpoints(ui, &session.run.machine, &mut session.breakpoints, &mut debugger.player.sought));
             ui.add_space(8.0);
             slider(ui, session);
         });
@@ -92,43 +94,35 @@ fn slider(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-pub fn words(breakpoint: &Breakpoint) -> String {
-    match breakpoint {
-        Breakpoint::Event(event) => format!("{event} is delivered"),
-        Breakpoint::State(instance, id) => format!("{instance} enters {id}"),
-    }
-}
-
-fn breakpoints(ui: &mut Ui, session: &mut Session, checked: &Checked, sought: &mut String) {
+pub fn breakpoints(ui: &mut Ui, machine: &Machine, set: &mut BTreeSet<Breakpoint>, sought: &mut String) {
     ui.set_width(330.0);
     ui.add(fields::line(sought, "Find an event or a state…")).accessible_name("Find a breakpoint");
-    let offered = offered_breakpoints(session, checked, &sought.trim().to_lowercase());
+    let offered = offered_breakpoints(machine, set, &sought.trim().to_lowercase());
     widgets::hint(ui, if offered.is_empty() { "No event or state has that in its name." } else { "Stop when" });
     ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         for breakpoint in offered {
-            let mut is_set = session.breakpoints.contains(&breakpoint);
-            if ui.checkbox(&mut is_set, words(&breakpoint)).changed() {
-                session.toggle(breakpoint);
+            let mut is_set = set.contains(&breakpoint);
+            if ui.checkbox(&mut is_set, breakpoint.words()).changed() && !set.remove(&breakpoint) {
+                set.insert(breakpoint);
             }
         }
     });
 }
 
 /// Those that are set, and then the others whose words hold what is sought.
-fn offered_breakpoints(session: &Session, checked: &Checked, sought: &str) -> Vec<Breakpoint> {
+fn offered_breakpoints(machine: &Machine, set: &BTreeSet<Breakpoint>, sought: &str) -> Vec<Breakpoint> {
     const SHOWN: usize = 200;
-    let machine = &session.run.machine;
     let on_events = machine.events.names().map(|event| Breakpoint::Event(event.to_owned()));
     let proper_states = machine.states.iter_with_ids().filter(|(index, state)| state.parent != *index);
     let on_states = proper_states
-        .map(|(_, state)| Breakpoint::State(checked.program.instances[state.instance].name.clone(), state.id.clone()));
-    let mut offered: Vec<_> = session.breakpoints.iter().take(SHOWN).cloned().collect();
+        .map(|(_, state)| Breakpoint::State(machine.instances[state.instance].name.clone(), state.id.clone()));
+    let mut offered: Vec<_> = set.iter().take(SHOWN).cloned().collect();
     for breakpoint in on_events.chain(on_states) {
         if offered.len() == SHOWN {
             break;
         }
-        if !session.breakpoints.contains(&breakpoint) && words(&breakpoint).to_lowercase().contains(sought) {
+        if !set.contains(&breakpoint) && breakpoint.words().to_lowercase().contains(sought) {
             offered.push(breakpoint);
         }
     }

@@ -2,7 +2,7 @@
 
 use egui::{Button, Color32, RichText, ScrollArea, Ui};
 
-use super::{colour_of, transport};
+use super::colour_of;
 use crate::check::Severity;
 use crate::expr::Value;
 use crate::simulate::{Account, Line, Mood, Session, Verdict};
@@ -20,10 +20,15 @@ struct Retry {
     value: Value,
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, checked: &Checked, out: &mut Outbox) {
+pub fn show(ui: &mut Ui, session: &mut Session, checked: &Checked, offers_retries: bool, out: &mut Outbox) {
     let cursor = session.cursor();
     let (heading, origin) = session.run.heading(cursor);
-    let accounts = session.run.accounts(cursor);
+    let mut accounts = session.run.accounts(cursor);
+    if !offers_retries {
+        for line in accounts.iter_mut().flat_map(|account| &mut account.lines) {
+            line.answers.clear();
+        }
+    }
     ui.horizontal(|ui| {
         widgets::truncated(ui, widgets::strong(heading));
         if ui.available_width() > 40.0 {
@@ -63,7 +68,7 @@ fn alerts(ui: &mut Ui, session: &Session) {
         widgets::diagnostic(ui, &Diagnostic::new(objection), Severity::Warning);
     }
     if let Some(breakpoint) = session.breakpoint_at(session.cursor()) {
-        widgets::note(ui, &format!("Breakpoint: {}.", transport::words(breakpoint)), palette(ui).error.0);
+        widgets::note(ui, &format!("Breakpoint: {}.", breakpoint.words()), palette(ui).error.0);
     }
 }
 

@@ -9,6 +9,7 @@ mod masks;
 mod palette;
 mod profile;
 mod prompts;
+mod recording;
 mod recovery;
 mod rewiring;
 mod role_import;
@@ -29,6 +30,7 @@ pub use games::Games;
 pub use masks::Masks;
 pub use palette::Palette;
 pub use prompts::{AddClass, NamePrompt, SavePicture, WorkspacePrompt};
+pub use recording::SaveRecording;
 pub use recovery::{Trash, UnsavedText};
 pub use rewiring::{Replace, Rewire, consequences};
 pub use scenario::SaveScenario;
@@ -44,7 +46,7 @@ use super::widgets::{self, split_row};
 use crate::editor::Command;
 use crate::module::{Choice, is_script};
 use crate::text::{Diagnostic, Result};
-use crate::workspace::{gather, role};
+use crate::workspace::{gather, recordings, role};
 
 pub enum Submission {
     /// A job is at work. The dialog stays open, and submits itself again when that ends.
@@ -53,6 +55,8 @@ pub enum Submission {
     OpenWorkspace(PathBuf),
     /// Opens a run in the debugger, with words that report it.
     Replay(crate::simulate::Scenario, String),
+    /// Shows the NPCs of a recording.
+    Recording(Box<dyn std::io::Read + Send>),
     /// The work is done, and these words report it.
     Done(String),
 }
@@ -208,12 +212,16 @@ pub fn importer(context: &Context, view: View, paths: Vec<PathBuf>) -> Box<dyn D
         [only] if role::is_role_file(only) => {
             return Box::new(role_import::RoleImport::new(context, view, only.clone()));
         }
-        [only] if only.extension().is_some_and(|extension| extension == "trace") => Box::new(OpenTrace::default()),
+        [only] if is_trace(only) => Box::new(OpenTrace::default()),
         _ if is_one_module(&paths) => Box::new(Wizard::default()),
         _ => Box::new(FolderImport::default()),
     };
     dialog.take_paths(context, &paths);
     dialog
+}
+
+fn is_trace(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "trace") || recordings::open(path).is_some()
 }
 
 fn is_one_module(paths: &[PathBuf]) -> bool {

@@ -70,7 +70,7 @@ impl Dialog for SaveScenario {
     fn submit(&mut self, view: Option<View>) -> Result<Submission> {
         let scenario = Scenario {
             description: self.description.trim().to_owned(),
-            mask: view.and_then(|view| view.project?.mask.clone()),
+            mask: self.run.machine.mask.clone(),
             steps: self.run.with_expectations(self.expected),
             ..Scenario::default()
         };

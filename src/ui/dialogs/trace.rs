@@ -15,7 +15,7 @@ use crate::ui::widgets::hint;
 use crate::ui::widgets::path_field::{PathField, PathKind};
 use crate::verify::Watchman;
 use crate::workspace::scenarios::ScenarioFile;
-use crate::workspace::specs;
+use crate::workspace::{recordings, specs};
 
 #[derive(Default)]
 pub struct OpenTrace {
@@ -90,7 +90,7 @@ impl Dialog for OpenTrace {
         self.advance(ui.ctx(), view, out);
         hint(
             ui,
-            "A compiled NPC writes one once the game calls its `SetTrace`. \
+            "Open a recording, a game's bug report, or what an NPC wrote after its `SetTrace`. \
              The debugger repeats the run with the game's own answers, and says where the charts now do otherwise.",
         );
         let Some(paths) = self.file.ui(ui, "Trace file", PathKind::Files, None) else { return };
@@ -107,7 +107,10 @@ impl Dialog for OpenTrace {
         Some(("Replay".to_owned(), !self.file.is_blank()))
     }
 
-    fn submit(&mut self, _: Option<View>) -> Result<Submission> {
+    fn submit(&mut self, view: Option<View>) -> Result<Submission> {
+        if let Some(recording) = view.and_then(|view| recordings::open(&view.workspace.root().join(self.file.path()))) {
+            return Ok(Submission::Recording(Box::new(recording)));
+        }
         let Stage::Done(result) = std::mem::take(&mut self.stage) else {
             self.stage = Stage::Chosen;
             return Ok(Submission::Pending);

@@ -45,13 +45,14 @@ const MENUS: [(&str, &[&[Action]]); 4] = [
             &[Action::DeliveryBack, Action::StepBack, Action::Restart],
             &[Action::SaveScenario, Action::OpenTrace],
             &[Action::Prove, Action::NewSpec],
-            &[Action::Breed, Action::Playground],
+            &[Action::Breed, Action::Playground, Action::Live],
         ],
     ),
 ];
 
 /// From right to left.
-const MODES: [(Action, Mode); 5] = [
+const MODES: [(Action, Mode); 6] = [
+    (Action::Live, Mode::Live),
     (Action::Playground, Mode::Play),
     (Action::Breed, Mode::Breed),
     (Action::Prove, Mode::Prove),
@@ -82,7 +83,7 @@ pub fn show(ui: &mut Ui, bench: Option<&Workbench>, out: &mut Outbox) {
                     && bench.view().project.is_some()
                 {
                     ui.add(Separator::default().spacing(16.0));
-                    mode_buttons(ui, bench.mode, out);
+                    mode_buttons(ui, bench, out);
                 }
             });
         });
@@ -97,9 +98,13 @@ fn history_button(ui: &mut Ui, action: Action, edit: Option<&str>, out: &mut Out
     }
 }
 
-fn mode_buttons(ui: &mut Ui, current: Mode, out: &mut Outbox) {
+fn mode_buttons(ui: &mut Ui, bench: &Workbench, out: &mut Outbox) {
     for (action, mode) in MODES {
-        let button = Button::selectable(mode == current, format!("{} {}", action.icon(), action.label()));
+        let mut text = RichText::new(format!("{} {}", action.icon(), action.label()));
+        if mode == Mode::Live && bench.live.is_listening() {
+            text = text.color(palette(ui).good.0);
+        }
+        let button = Button::selectable(mode == bench.mode, text);
         let keys = widgets::faint(action.shortcut_text(ui.ctx()));
         if ui.add(button).accessible_name(action.label()).on_hover_text(keys).clicked() {
             out.push(Intent::Do(action));
@@ -133,9 +138,11 @@ pub fn is_enabled(action: Action, bench: Option<&Workbench>) -> bool {
         Action::Find | Action::Debug | Action::Prove | Action::Compose | Action::Breed | Action::Playground => {
             bench.view().project.is_some()
         }
+        Action::Live => bench.view().project.is_some(),
         Action::Undo => bench.editor().undo_label().is_some(),
         Action::Redo => bench.editor().redo_label().is_some(),
         Action::Play | Action::Restart if bench.shown_mode() == Mode::Play => true,
+        _ if action.is_for_a_run() && bench.shown_mode() == Mode::Live => bench.live.can(action),
         _ if action.is_for_a_run() => bench.debugger().is_some_and(|debugger| debugger.can(action)),
         _ => bench.intent_of(action).is_some(),
     }

@@ -35,6 +35,11 @@ impl Workbench {
     fn show_page(&mut self, ui: &mut Ui, side: Frame, out: &mut Outbox) {
         let view = self.state.view();
         let Some(checked) = view.project else { return };
+        // Its NPCs may be of any project.
+        if self.mode == Mode::Live {
+            self.live.ui(ui, side, view, out);
+            return;
+        }
         self.show_tabs(ui, side, out);
         if self.mode == Mode::Breed {
             self.crowd.follow(ui.ctx(), view, checked);

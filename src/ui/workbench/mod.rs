@@ -13,7 +13,7 @@ use super::debugger::Debugger;
 use super::inspector::{Focus, Inspector};
 use super::panels::board::Board;
 use super::panels::library::Library;
-use super::play;
+use super::{live, play};
 use super::view::{Survey, View};
 use crate::analysis::{Progress, Service, Wake};
 use crate::editor::{Editor, ModuleRef};
@@ -48,6 +48,7 @@ pub struct Workbench {
     crowd: CrowdPreview,
     breeding: breed::Page,
     pub(super) playing: play::Page,
+    pub(super) live: live::Page,
 }
 
 /// What is read in the background. The rest of a workbench stays on the window's thread.
@@ -63,6 +64,7 @@ pub enum Mode {
     Prove,
     Breed,
     Play,
+    Live,
 }
 
 /// What a [`View`] shows.
@@ -163,6 +165,7 @@ impl Workbench {
             crowd: CrowdPreview::default(),
             breeding: breed::Page::default(),
             playing: play::Page::default(),
+            live: live::Page::default(),
         }
     }
 
@@ -221,6 +224,9 @@ impl Workbench {
         state.service.advance(wake, state.editor.workspace(), &state.survey.modules);
         if let Err(error) = self.advance_debugger(wake) {
             self.state.service.failure = Some(error);
+        }
+        if let Some(news) = self.live.advance(&self.state.editor, self.current_tab.as_deref()) {
+            self.status = news;
         }
     }
 

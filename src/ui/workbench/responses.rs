@@ -43,6 +43,11 @@ impl Workbench {
         self.settle();
     }
 
+    pub fn open_recording(&mut self, wake: impl Wake, recording: Box<dyn std::io::Read + Send>) {
+        self.live.read(wake, recording);
+        self.turn_to_page(Mode::Live);
+    }
+
     /// Carries out an intent that changes what is shown, and no file.
     pub fn navigate(&mut self, intent: Intent) {
         match intent {
@@ -196,6 +201,9 @@ impl Workbench {
             let debugger = self.debuggers.get_mut(&checked.name)?;
             return debugger.perform(action, self.state.service.revision());
         }
+        if self.shown_mode() == Mode::Live && (action.is_for_a_run() || action == Action::Fit) {
+            return self.live.perform(action);
+        }
         if let Some(chart) = &mut self.chart
             && (ChartView::takes(action) || action == Action::Fit)
         {
@@ -209,6 +217,7 @@ impl Workbench {
             Action::Prove => self.turn_to_page(Mode::Prove),
             Action::Breed => self.turn_to_page(Mode::Breed),
             Action::Playground => self.turn_to_page(Mode::Play),
+            Action::Live => self.turn_to_page(Mode::Live),
             Action::Undo => self.begin_reversing(wake, Editor::undo, "Undone"),
             Action::Redo => self.begin_reversing(wake, Editor::redo, "Redone"),
             Action::Search => {

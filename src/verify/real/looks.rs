@@ -65,16 +65,7 @@ impl<'a> Looks<'a> {
     }
 
     fn shows(&self, look: Look, atom: &Atom) -> bool {
-        let moment = look.moment;
-        let delivered = moment.delivered.iter().find(|_| !look.is_idle).map(|queued| &queued.message);
-        let sight = Sight {
-            machine: self.machine,
-            npc_of: &|_| &moment.npc,
-            has_happened: &|fact| !look.is_idle && has_happened(moment, fact),
-            delivered: delivered.map(|message| (message.event, Some(&message.payload))),
-            is_settled: moment.is_settled(),
-        };
-        sight.shows(atom)
+        is_true_in(self.machine, look.moment, look.is_idle, atom)
     }
 
     pub fn violate(&self, property: &Property) -> bool {
@@ -130,6 +121,22 @@ impl<'a> Looks<'a> {
         }
         breaches.into_iter().max()
     }
+}
+
+pub fn is_true_at(machine: &Machine, moment: &Moment, atom: &Atom) -> bool {
+    is_true_in(machine, moment, false, atom)
+}
+
+fn is_true_in(machine: &Machine, moment: &Moment, is_idle: bool, atom: &Atom) -> bool {
+    let delivered = moment.delivered.iter().find(|_| !is_idle).map(|queued| &queued.message);
+    let sight = Sight {
+        machine,
+        npc_of: &|_| &moment.npc,
+        has_happened: &|fact| !is_idle && has_happened(moment, fact),
+        delivered: delivered.map(|message| (message.event, Some(&message.payload))),
+        is_settled: moment.is_settled(),
+    };
+    sight.shows(atom)
 }
 
 pub fn has_happened(moment: &Moment, fact: Fact) -> bool {

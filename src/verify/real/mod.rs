@@ -13,7 +13,7 @@ mod story;
 use std::collections::BTreeSet;
 
 pub use again::{replayed, shows};
-pub use looks::{Looks, check_demands, has_happened};
+pub use looks::{Looks, check_demands, is_true_at};
 pub use performer::Performance;
 pub use story::{told, told_again};
 

@@ -1,4 +1,4 @@
-// Plays each script twice: once with a trace, and once on a new NPC for every step, restored from the last.
+// Plays each script with a trace, then on a new NPC for every step, restored from the last, and then recorded.
 #pragma once
 
 #include <cstdlib>
@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "sheaf/Engine.h"
+#include "sheaf/Live.h"
 
 struct Game : sheaf::Objects {
     std::uint32_t seed = 0;
@@ -40,7 +40,7 @@ struct Game : sheaf::Objects {
 inline Game game;
 inline long allocations = 0;
 
-inline std::map<std::string, void (*)(const std::string&, bool)> players;
+inline std::map<std::string, void (*)(const std::string&)> players;
 
 void* operator new(std::size_t size) { return allocations++, std::malloc(size); }
 void operator delete(void* memory) noexcept { std::free(memory); }
@@ -105,10 +105,43 @@ void Play(const std::string& path, bool restores) {
     }
 }
 
+/** Now and then the NPC is restored from its own save. */
+template <typename Random>
+void Record(const std::string& path) {
+    std::ifstream script(path);
+    int mask = 0;
+    std::string sent, verb, name;
+    script >> game.seed >> mask >> sent;
+    Random own(mask);
+    game.send = [&] { own.npc.Send(sent, 1); };
+    const sheaf::engine_parts::SubjectOf<Random> subject(own, path);
+    own.npc.Start();
+    for (unsigned number = 0, step = 1; script >> verb >> number >> name && !own.npc.HasStopped(); step++) {
+        if (step % 16 == 0) {
+            own.npc.Restore(own.npc.SaveCompact(&game), &game);
+        }
+        if (verb == "wait") {
+            own.npc.Tick(number / 1000.0);
+        } else if (verb == "name") {
+            own.npc.Send(name, game.Pick(number));
+        } else {
+            own.npc.Send(static_cast<typename Random::Event>(std::stoi(name)), game.Pick(number));
+        }
+    }
+    const std::vector<std::uint8_t> report = sheaf::Live::Report();
+    std::ofstream(path + ".record", std::ios::binary) << std::string(report.begin(), report.end());
+}
+
+template <typename Random>
+void PlayEachWay(const std::string& path) {
+    Play<Random>(path, false);
+    Play<Random>(path, true);
+    Record<Random>(path);
+}
+
 int main(int count, char** words) {
     sheaf::Log::sink = nullptr;
     for (int at = 1; at + 1 < count; at += 2) {
-        players[words[at]](words[at + 1], false);
-        players[words[at]](words[at + 1], true);
+        players[words[at]](words[at + 1]);
     }
 }

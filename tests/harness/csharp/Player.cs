@@ -4,7 +4,9 @@ using System.IO;
 using System.Linq;
 using Sheaf;
 
-/// <summary>Plays each script twice: once with a trace, and once on a new NPC for every step, restored from the last.</summary>
+/// <summary>
+/// Plays each script with a trace, then on a new NPC for every step, restored from the last, and then recorded.
+/// </summary>
 internal abstract class Player : ISavedObjects {
     private static readonly object[] Values = { null, true, false, 0, 1, 2.5, -40, "3", "\u00e9 b", new object() };
     /// <summary>Reading a number out of a text may allocate, so the measure leaves texts out.</summary>
@@ -54,6 +56,7 @@ internal abstract class Player : ISavedObjects {
             var player = (Player)Activator.CreateInstance(Type.GetType("Random_" + words[at]));
             player.Play(words[at + 1], false);
             player.Play(words[at + 1], true);
+            player.Record(words[at + 1]);
         }
     }
 
@@ -87,6 +90,24 @@ internal abstract class Player : ISavedObjects {
             npc.SetTrace(null);
             File.WriteAllText(path + ".allocated", AllocatedBytes().ToString());
         }
+    }
+
+    /// <summary>Now and then the NPC is restored from its own save.</summary>
+    private void Record(string path) {
+        string[] script = File.ReadAllText(path).Split(new[] { ' ', '\n' }, StringSplitOptions.RemoveEmptyEntries);
+        seed = int.Parse(script[0]);
+        npc = Make(int.Parse(script[1]));
+        Live.Record();
+        var subject = new Subject(npc, null);
+        npc.Start();
+        for (int at = 3; at < script.Length && !npc.HasStopped(); at += 3) {
+            if (at % 16 == 0) {
+                npc.Restore(npc.SaveCompact(this), this);
+            }
+            Step(script[at], int.Parse(script[at + 1]), script[at + 2]);
+        }
+        File.WriteAllBytes(path + ".record", Live.Report());
+        subject.Leave();
     }
 
     /// <summary>Queues and timers grow to a new high now and then, so the best round counts.</summary>

@@ -1,5 +1,5 @@
 extends SceneTree
-## Plays each script twice: once with a trace, and once on a new NPC for every step, restored from the last.
+## Plays each script with a trace, then on a new NPC for every step, restored from the last, and then recorded.
 
 var values: Array = [null, true, false, 0.0, 1.0, 2.5, -40.0, "3", "\u00e9 b", RefCounted.new()]
 
@@ -15,6 +15,7 @@ func _initialize() -> void:
 		kind.SheafLog.set_sink(_ignore)
 		_play(kind, words[at + 1], false)
 		_play(kind, words[at + 1], true)
+		_record(kind, words[at + 1])
 	_npc = null
 	quit()
 
@@ -83,6 +84,26 @@ func _play(kind: GDScript, path: String, restores: bool) -> void:
 			saves.store_string("" if not takes_a_part and _npc.restore(saved, _with_id) else "refused")
 		saves.store_line(str(_seed))
 		_step(words[at], words[at + 1].to_int(), words[at + 2])
+
+
+## Now and then the NPC is restored from its own save.
+func _record(kind: GDScript, path: String) -> void:
+	var words := FileAccess.get_file_as_string(path).replace("\n", " ").split(" ", false)
+	_seed = words[0].to_int()
+	var box: RefCounted = kind.SheafLive.black_box()
+	box.switch_on()
+	_make(kind, words[1].to_int())
+	_npc.start()
+	for at: int in range(3, words.size(), 3):
+		if _npc.has_stopped():
+			break
+		if at % 16 == 0:
+			_npc.restore(_npc.save_compact(_id_of), _with_id)
+		_step(words[at], words[at + 1].to_int(), words[at + 2])
+	FileAccess.open(path + ".record", FileAccess.WRITE).store_buffer(box.report())
+	_npc = null
+	box.let_go_of_dropped()
+	box.is_on = false
 
 
 func _step(verb: String, number: int, name: String) -> void:

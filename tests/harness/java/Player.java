@@ -9,11 +9,13 @@ import java.util.Scanner;
 
 import sheaf.ChartLog;
 import sheaf.Engine;
+import sheaf.Live;
 import sheaf.SavedObjects;
+import sheaf.Subject;
 import sheaf.Trace;
 import sheaf.Value;
 
-/** Plays each script twice: once with a trace, and once on a new NPC for every step, restored from the last. */
+/** Plays each script with a trace, then on a new NPC for every step, restored from the last, and then recorded. */
 final class Player implements SavedObjects {
     private static final Object[] VALUES = {null, true, false, 0, 1, 2.5, -40, "3", "\u00e9 b", new Object()};
     private static final Value ANSWER = new Value();
@@ -101,6 +103,26 @@ final class Player implements SavedObjects {
         }
     }
 
+    /** Now and then the NPC is restored from its own save. */
+    private void record(Maker make, String path) throws java.io.IOException {
+        try (Scanner script = new Scanner(Path.of(path), "UTF-8")) {
+            seed = script.nextInt();
+            npc = make.apply(script.nextInt());
+            sent = script.next();
+            Live.record();
+            Subject subject = new Subject(npc, null);
+            npc.start();
+            for (int count = 1; script.hasNext() && !npc.hasStopped(); count++) {
+                if (count % 16 == 0) {
+                    npc.restore(npc.saveCompact(this, null), this);
+                }
+                step(script.next(), script.nextInt(), script.next());
+            }
+            Files.write(Path.of(path + ".record"), Live.report());
+            subject.leave();
+        }
+    }
+
     /** Queues and timers grow to a new high now and then, so the best round counts. */
     private long allocatedBytes() {
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -137,6 +159,7 @@ final class Player implements SavedObjects {
             Object make = Class.forName("Random_" + words[at]).getDeclaredConstructor().newInstance();
             new Player().play((Maker) make, words[at + 1], false);
             new Player().play((Maker) make, words[at + 1], true);
+            new Player().record((Maker) make, words[at + 1]);
         }
     }
 }

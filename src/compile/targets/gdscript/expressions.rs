@@ -87,6 +87,9 @@ impl Scope {
             ("hasStopped", []) => "(_mode == MODE_STOPPED)".to_owned(),
             ("hasWork", []) => "(_scratch != null)".to_owned(),
             ("isTraced", []) => "(_trace != null)".to_owned(),
+            ("isRecorded", []) => "(_tape != null)".to_owned(),
+            ("isSettled", []) => "(_mode == MODE_READY or _mode == MODE_WATCHED)".to_owned(),
+            ("ownTape", []) => "_tape".to_owned(),
             ("tracer", []) => "_trace".to_owned(),
             ("isStepping" | "shownEvent" | "shownPayload" | "shownName", []) => {
                 format!("_{}", cased(Case::Snake, name))

@@ -10,6 +10,8 @@ public:
         return Cast<T>(Component);
     }
 
+    static FString GetName() { return TEXT("Actor_0"); }
+
     /** A real actor has any number. */
     UActorComponent* Component = nullptr;
 };

@@ -1,0 +1,81 @@
+class RecordedValues {
+    private void recordValue(Value value, int depth) {
+        Bytes page = ownTape().page;
+        int kind = kindOf(value);
+        if (kind == KIND_BOOLEAN) {
+            page.add(numberOf(value) > 0 ? Mark.TRUE : Mark.FALSE);
+        } else if (kind == KIND_NUMBER) {
+            recordNumber(numberOf(value));
+        } else if (kind == KIND_TEXT) {
+            page.add(Mark.TEXT);
+            page.addText(textOf(value));
+        } else if (kind == KIND_OBJECT) {
+            recordObject(value);
+        } else if (kind == KIND_NULL || depth > Limit.NESTING) {
+            page.add(Mark.NULL);
+        } else if (kind == KIND_RECORD && isPoint(value)) {
+            page.add(countOf(value) == 4 ? Mark.FLAT_POINT : Mark.POINT);
+            for (int axis = 0; 2 * axis < countOf(value); axis++) {
+                page.addSingle(numberOf(itemOf(value, 2 * axis + 1)));
+            }
+        } else {
+            page.add(kind == KIND_LIST ? Mark.LIST : Mark.RECORD);
+            page.addCount(countOf(value));
+            for (int place = 0; place < countOf(value); place++) {
+                recordValue(itemOf(value, place), depth + 1);
+            }
+        }
+    }
+
+    /** No digit is lost, and a zero keeps its sign. */
+    private void recordNumber(double number) {
+        Bytes page = ownTape().page;
+        boolean isSmall = number >= 0 && number < 256 - Limit.FIRST_SMALL_NUMBER && mathFloor(number) == number;
+        if (isSmall && (number > 0 || bitsOf(number) == 0)) {
+            page.add(Limit.FIRST_SMALL_NUMBER + (int) number);
+        } else if (fitsSingle(number)) {
+            page.add(Mark.SINGLE);
+            page.addSingle(number);
+        } else {
+            page.add(Mark.DOUBLE);
+            page.addDouble(number);
+        }
+    }
+
+    /** Whether a record is just `x`, `y` and perhaps `z`, as an engine's vector gives them. */
+    private boolean isPoint(Value value) {
+        if (countOf(value) != 4 && countOf(value) != 6) {
+            return false;
+        }
+        for (int axis = 0; 2 * axis < countOf(value); axis++) {
+            Value along = itemOf(value, 2 * axis + 1);
+            String name = textOf(itemOf(value, 2 * axis));
+            boolean isAxis = lengthOf(name) == 1 && unitAt(name, 0) == 'x' + axis;
+            if (!isAxis || !isNumeric(along) || !fitsSingle(numberOf(along))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void recordObject(Value value) {
+        Tape own = ownTape();
+        int identity = identityOf(value);
+        for (int place = 0; place < own.objects.size(); place++) {
+            if (own.objects.at(place) == identity) {
+                own.page.add(Mark.KNOWN_OBJECT);
+                own.page.add(place);
+                return;
+            }
+        }
+        if (own.objects.size() == Limit.OBJECT_PLACES) {
+            own.objects.clear();
+        }
+        own.page.add(Mark.NEW_OBJECT);
+        own.page.add(own.objects.size());
+        own.page.addCount(identity);
+        own.page.addText(labelOf(value));
+        own.objects.add(identity);
+        own.namedAt = own.page.size();
+    }
+}
