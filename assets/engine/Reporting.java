@@ -91,6 +91,9 @@ class Reporting {
 
     /** An order's texts and values are packed as a save's are. One that makes no sense is passed over. */
     void obey(int order, Bytes content) {
+        if (order == Order.RESTART && mode != MODE_NEW) {
+            restart();
+        }
         if (!isSettled()) {
             return;
         }

@@ -14,13 +14,13 @@ const DOOR: &str = r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.
 
 const CROWD_SCRIPT: &str = r#"
 ("$SHEAF" init crowd; "$SHEAF" -w crowd export shooter --profile cpp --out crowd/out) >/dev/null 2>&1
-c++ -std=c++17 -O2 -Icrowd/out "$PEERS/crowd.cpp" -o crowd/run
+c++ -std=c++17 -O2 -DNDEBUG -Icrowd/out "$PEERS/crowd.cpp" -o crowd/run
 crowd/run
 bytes=$(size -A crowd/run | awk '$1 == ".text" { print $2 }')
 echo "The shooter's machine code, with the benchmark's own: $bytes bytes."
 "#;
 
-fn shell(folder: &Path, script: &str) {
+pub fn shell(folder: &Path, script: &str) {
     let status = Command::new("sh")
         .args(["-ec", script])
         .current_dir(folder)
@@ -55,7 +55,7 @@ fn time_chart(folder: &Path, chart: &PlainChart) {
         r#"("$SHEAF" init . --empty; "$SHEAF" import Chart.scxml; "$SHEAF" new chart; "$SHEAF" add chart Chart
         "$SHEAF" export chart --profile cpp --out .) >/dev/null 2>&1
         "$(pkg-config --variable=libexecdir Qt6Core)/qscxmlc" Chart.scxml -o QtChart
-        c++ -std=c++17 -O2 -fPIC {flag} -I. "$PEERS/compiled_peer.cpp" QtChart.cpp -o peer \
+        c++ -std=c++17 -O2 -DNDEBUG -fPIC {flag} -I. "$PEERS/compiled_peer.cpp" QtChart.cpp -o peer \
             $(pkg-config --cflags --libs Qt6Scxml)
         ./peer "{name}" {events}"#
     );

@@ -53,7 +53,7 @@ fn frames_with_a_thousand(root: &Path) {
     }
 }
 
-fn at_share(times: &mut [f64], share: f64) -> f64 {
+pub fn at_share(times: &mut [f64], share: f64) -> f64 {
     times.sort_by(f64::total_cmp);
     times[(times.len() as f64 * share) as usize]
 }

@@ -40,6 +40,18 @@ impl Window {
         }
     }
 
+    pub fn click(&mut self, pos: egui::Pos2) {
+        self.frame(vec![egui::Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            let (button, modifiers) = (egui::PointerButton::Primary, egui::Modifiers::NONE);
+            self.frame(vec![egui::Event::PointerButton { pos, button, pressed, modifiers }]);
+        }
+    }
+
+    pub fn live_picture(&self) -> &crate::live::Picture {
+        self.app.live_picture().expect("a workspace is open")
+    }
+
     pub fn seconds_played(&self) -> Option<f64> {
         self.app.seconds_played()
     }

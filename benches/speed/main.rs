@@ -58,6 +58,7 @@ mod edits;
 mod events;
 mod frames;
 mod growth;
+mod in_game;
 mod inputs;
 mod proofs;
 mod sizes;
@@ -76,6 +77,7 @@ fn main() {
         ("edits", edits::within_a_frame),
         ("crowds", crowds::bred_and_played),
         ("growth", growth::at_ten_times_the_size),
+        ("live", in_game::recorded_and_followed),
         ("verifier", proofs::beside_spin),
     ];
     let is_named = |name: &str| std::env::args().any(|word| word == name);

@@ -39,6 +39,11 @@ impl Time {
         if is_fit { Some(Self((milliseconds * 1e3).round() as u64)) } else { None }
     }
 
+    /// For showing a moment of a game's. From a second on, it is rounded to milliseconds.
+    pub fn roughly(self) -> Self {
+        if self.0 < 1_000_000 { self } else { Self(self.0.saturating_add(500) / 1000 * 1000) }
+    }
+
     pub fn milliseconds(self) -> f64 {
         self.0 as f64 / 1e3
     }

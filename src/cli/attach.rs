@@ -96,7 +96,10 @@ fn follow_edit(editor: &mut Editor, watcher: &Watcher, hub: &mut Hub, project: &
 
 fn sum_up(hub: &Hub, attach: &Attach) -> Status {
     for other in hub.projects().into_iter().filter(|other| *other != attach.project) {
-        tell(&format!("warning: The game has NPCs of `{other}`, whose charts were not compared with `{}`.", attach.project));
+        tell(&format!(
+            "warning: The game has NPCs of `{other}`, whose charts were not compared with `{}`.",
+            attach.project
+        ));
     }
     let npcs = count(hub.npc_count() as usize, "NPC");
     match &attach.record {

@@ -57,7 +57,8 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         let tests = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests");
         let project = guard_commands(language, tests.join("fixtures/live").to_str().unwrap());
-        let specs = "spec p awake --never Guard.asleep; spec p spry --whenever Guard.chase --then Guard.patrol --within 1s";
+        let specs =
+            "spec p awake --never Guard.asleep; spec p spry --whenever Guard.chase --then Guard.patrol --within 1s";
         let lines = format!("init @ --empty; {project}; {specs}; export p --profile {language} --out @/game");
         assert_eq!(sheaf(&folder, &lines), Status::Fine);
         let game = folder.path().join("game");
@@ -90,7 +91,12 @@ impl Bench {
             if is_done(&picture, &mut self.game) {
                 return picture;
             }
-            assert!(Instant::now() < deadline, "{:#?} {:?}", picture.notices, self.game.line_with("\0").or(self.game.printed.pop()));
+            assert!(
+                Instant::now() < deadline,
+                "{:#?} {:?}",
+                picture.notices,
+                self.game.line_with("\0").or(self.game.printed.pop())
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
     }
@@ -143,7 +149,7 @@ impl Bench {
         let rows = Vec::from_iter(picture.rows.iter().map(|row| format!("{}: {}", row.name, row.states)));
         assert_eq!(rows, ["North: patrol", "South: patrol"]);
         let south = picture.picked.unwrap();
-        assert_eq!((south.row.key, variable(&whole(&south), "spot").as_str()), (SOUTH, r#"{"object": "Player"}"#));
+        assert_eq!((south.row.key, variable(&whole(&south), "spot").as_str()), (SOUTH, "<Player>"));
 
         // South asks the game in every frame whether it is tired.
         let length = |picked: &Picked| picked.pages.iter().map(|kept| kept.page.bytes.len()).sum::<usize>();
@@ -155,7 +161,8 @@ impl Bench {
     fn breaks_rewinds_and_saves_a_scenario(&mut self) {
         let plain = [Breakpoint::State("Guard".to_owned(), "chase".to_owned())].into();
         self.break_on(Breakpoints { plain, ..Breakpoints::default() });
-        let faster = Tweak::Parameter { instance: "Guard".to_owned(), name: "speed".to_owned(), text: "7.5".to_owned() };
+        let faster =
+            Tweak::Parameter { instance: "Guard".to_owned(), name: "speed".to_owned(), text: "7.5".to_owned() };
         self.hub.carry_out(Request::Tweak(NORTH, faster));
         self.send("seen", r#"{"x": 1.5, "y": -2}"#);
         let (at_hit, words) = self.halt_and_go_on();
@@ -180,7 +187,8 @@ impl Bench {
         assert!(run.steps.len() < 40 && run.failures.is_empty(), "{:?}", run.failures);
         let steps = run.with_expectations(Expected { states: true, broadcasts: true, calls: false });
         let scenario = Scenario { steps, ..Scenario::default() };
-        let save = editor::Command::SaveScenario { project: "p".into(), name: "chase".into(), scenario, replaces: false };
+        let save =
+            editor::Command::SaveScenario { project: "p".into(), name: "chase".into(), scenario, replaces: false };
         Editor::new(Workspace::open(self.folder.path()).unwrap()).apply(&save).unwrap();
         assert!(self.passes(&self.scenario()));
     }
@@ -199,9 +207,17 @@ impl Bench {
         assert_eq!(speed(&self.until_picked(NORTH, |_| true)), "7.5", "an NPC keeps a value of its own");
     }
 
+    fn restarts_an_npc(&mut self) {
+        self.hub.carry_out(Request::Tweak(SOUTH, Tweak::Restart));
+        let south = self.until_picked(SOUTH, |picked| picked.row.states == "patrol");
+        assert_eq!(variable(&whole(&south), "laps"), "0");
+    }
+
     /// Only Godot gets the new charts. The others are still shown rightly, with their old ones.
     fn goes_on_after_an_edit(&mut self, can_reload: bool) {
-        self.edit("chart Guard --in p add-state alarmed; chart Guard --in p add-transition patrol alarmed --event alarm");
+        self.edit(
+            "chart Guard --in p add-state alarmed; chart Guard --in p add-transition patrol alarmed --event alarm",
+        );
         let north = self.until_picked(NORTH, |picked| picked.difference.is_none() == can_reload);
         let laps = variable(&whole(&north), "laps");
         let later = self.until_picked(NORTH, |picked| picked.age > Time(north.age.0 + 3_000_000));
@@ -219,7 +235,8 @@ impl Bench {
         assert!(picture.notices.iter().all(|notice| !notice.text.contains("lost step")), "{:#?}", picture.notices);
         assert!(self.passes(&self.reported("North")) && self.passes(&self.reported("South")));
         let chart = self.folder.path().join("projects/p/instances/Guard/Guard.scxml");
-        fs::write(&chart, fs::read_to_string(&chart).unwrap().replace("laps + 1", "laps + 2").replace("2s", "3s")).unwrap();
+        fs::write(&chart, fs::read_to_string(&chart).unwrap().replace("laps + 1", "laps + 2").replace("2s", "3s"))
+            .unwrap();
         assert!(!self.passes(&self.reported("North")) && !self.passes(&self.scenario()));
     }
 }
@@ -229,6 +246,7 @@ fn debug_a_game_in(language: &str) {
     bench.sees_the_npcs();
     bench.breaks_rewinds_and_saves_a_scenario();
     bench.sets_a_variable_and_follows_the_projects_parameters();
+    bench.restarts_an_npc();
     bench.goes_on_after_an_edit(language == "gdscript");
     bench.ends_with_a_bug_report();
 }

@@ -7,8 +7,8 @@ use super::grammar::Action;
 use super::opening::{self, extent, open};
 use super::output::{Status, tell};
 use super::{
-    attach, chart, check, compose, diff, edit, export, import, inspect, level, mask, populate, simulate, spec, suggest, survey,
-    test, trial, update, verify,
+    attach, chart, check, compose, diff, edit, export, import, inspect, level, mask, populate, simulate, spec, suggest,
+    survey, test, trial, update, verify,
 };
 use crate::editor::Command;
 use crate::text::Result;

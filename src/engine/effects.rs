@@ -131,6 +131,16 @@ impl Machine {
         all_code(guards.map(|guard| &guard.code).collect(), self.statements_of(instance))
     }
 
+    /// Whether a parameter is read, and only by entry actions and first values, so that a new value may never show.
+    pub fn reads_only_on_entry(&self, instance: &str, parameter: &str) -> bool {
+        let Ok(instance) = self.find_instance(instance) else { return false };
+        let own = &self.instances[instance];
+        let is_read = |code: &&Code| matches!(code, Code::Parameter(index) if self.parameters[*index].0 == parameter);
+        let blocks = self.states[own.states.clone()].iter().flat_map(|state| &state.on_entry).chain(&own.setup);
+        let on_entry = all_code(Vec::new(), with_nested(blocks.flatten().collect())).filter(is_read).count();
+        on_entry > 0 && on_entry == self.code_of(instance).filter(is_read).count()
+    }
+
     /// Whether a chart may make a list or a record. A label is one too.
     pub fn makes_compounds(&self) -> bool {
         let makes_one = |code: &Code| match code {

@@ -12,6 +12,8 @@ use super::parser::parse;
 use super::record::Record;
 use crate::text::{names, refuse};
 
+const NAME_MEMBER: &str = "object";
+
 /// Two values are `==` if they are the same to the bit, as a stored state needs. A chart's `==` is its dialect's.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(untagged, expecting = "A value is true, false, a number, a text in quotes, {\"member\": value} or () for null")]
@@ -32,6 +34,19 @@ pub enum Value {
 impl Value {
     pub fn text(text: &str) -> Self {
         Self::Text(text.into())
+    }
+
+    /// One of the game's objects, of which a trace tells nothing but what it is called.
+    pub fn called(name: Arc<str>) -> Self {
+        Self::Object(Arc::new([(NAME_MEMBER.to_owned(), Self::Text(name))].into()))
+    }
+
+    fn name_in_game(&self) -> Option<&str> {
+        let Self::Object(members) = self else { return None };
+        match members.get(NAME_MEMBER) {
+            Some(Self::Text(name)) if members.len() == 1 => Some(name),
+            _ => None,
+        }
     }
 
     pub fn is_compound(&self) -> bool {
@@ -80,7 +95,7 @@ impl Value {
         })
     }
 
-    /// As a designer would type it, and JSON reads it.
+    /// As a designer would type it, and JSON reads it. An object that has only a name is `<Player>`.
     pub fn quoted(&self) -> String {
         match self {
             Self::Text(text) => serde_json::Value::from(&**text).to_string(),
@@ -141,6 +156,7 @@ impl fmt::Display for Value {
             // Adding zero takes the sign from a negative zero.
             Self::Number(number) => (number + 0.0).fmt(formatter),
             Self::Text(text) => formatter.write_str(text),
+            Self::Object(_) if let Some(name) = self.name_in_game() => write!(formatter, "<{name}>"),
             Self::Object(members) => {
                 let mut written = Vec::new();
                 for (name, value) in members.iter() {

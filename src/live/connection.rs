@@ -93,7 +93,10 @@ impl Address {
 
     pub fn listen(&self) -> Result<Listener> {
         if !self.host.is_loopback() && self.token.chars().count() < SHORTEST_TOKEN {
-            refuse!("Other machines can reach {}, so it needs a token of {SHORTEST_TOKEN} characters or more.", self.host);
+            refuse!(
+                "Other machines can reach {}, so it needs a token of {SHORTEST_TOKEN} characters or more.",
+                self.host
+            );
         }
         let place = SocketAddr::new(self.host, self.port);
         let listener = TcpListener::bind(place).and_then(|listener| listener.set_nonblocking(true).map(|()| listener));

@@ -71,7 +71,7 @@ pub struct Followed {
 
 impl KeptPage {
     pub fn weight(&self) -> usize {
-        self.page.bytes.capacity() + OVERHEAD_BYTES
+        self.page.bytes.len() + OVERHEAD_BYTES
     }
 }
 
@@ -115,11 +115,11 @@ impl Followed {
         self.parameters().find(|(owner, other, _)| (*owner, *other) == (instance, name)).map(|(.., value)| value)
     }
 
-    /// About how much memory it takes, with its last page and none before that.
+    /// About how much memory it takes, with its last page, which has room to grow, and none before that.
     pub fn weight(&self) -> usize {
         let legend = &self.cast().legend;
         let items = legend.parameters.len() + legend.slots.len() + legend.variables.len();
-        8 * OVERHEAD_BYTES + 64 * items + self.pages.back().map_or(0, |page| page.weight())
+        8 * OVERHEAD_BYTES + 64 * items + self.pages.back().map_or(0, |page| 2 * page.weight())
     }
 
     /// For an NPC that has been given new charts.
@@ -134,16 +134,15 @@ impl Followed {
     /// Where its charts have only now become known, its last pages are read again.
     pub fn take_fit(&mut self, fit: Fit) -> Result<()> {
         self.changes += 1;
-        if self.fit.design.is_some() || fit.design.is_none() {
-            self.fit.differences = fit.differences;
-            return Ok(());
+        let reads_again = self.fit.design.is_none() && fit.design.is_some();
+        self.fit = Fit { design: fit.design.or(self.fit.design.take()), ..fit };
+        if reads_again {
+            self.reader = Reader::new(self.cast().clone());
         }
-        self.fit = fit;
-        self.reader = Reader::new(self.cast().clone());
         let own_pages = self.pages.iter().rev().take_while(|kept| kept.page.cast == *self.cast()).count();
         for place in self.pages.len() - own_pages..self.pages.len() {
             Arc::make_mut(&mut self.pages[place]).design.clone_from(&self.fit.design);
-            if place + PAGES_READ_AGAIN >= self.pages.len() {
+            if reads_again && place + PAGES_READ_AGAIN >= self.pages.len() {
                 self.read(place, 0)?;
             }
         }

@@ -188,10 +188,9 @@ impl Hub {
     fn take_page(&mut self, game: usize, id: u64, is_after_gap: bool, bytes: Vec<u8>) -> Result<()> {
         let key = self.key_of(game, id)?;
         if let Some(last) = self.npcs.get_mut(&key).and_then(|npc| npc.pages.back_mut()) {
-            self.weight -= last.weight();
             Arc::make_mut(last).page.bytes.shrink_to_fit();
-            // It counts twice until the new page has taken its place as the last.
-            self.weight += 2 * last.weight();
+            // From now on it is not a part of the NPC's own weight.
+            self.weight += last.weight();
             self.older_pages.push_back(key);
         }
         self.change(key, |npc| npc.add_page(is_after_gap, bytes))?;

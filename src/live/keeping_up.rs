@@ -102,7 +102,8 @@ impl Hub {
     pub(super) fn send_charts(&mut self, game: usize, project: &str) {
         let Some(edition) = self.versions.get(project).and_then(|versions| versions.current()).cloned() else { return };
         let Some(updates) = self.games.get_mut(&game).and_then(|it| it.updates.get_mut(project)) else { return };
-        let own = Vec::from_iter(self.npcs.values().filter(|it| it.game == game && it.project() == project && !it.is_gone));
+        let own =
+            Vec::from_iter(self.npcs.values().filter(|it| it.game == game && it.project() == project && !it.is_gone));
         let differing = own.iter().find(|npc| !npc.fit.differences.is_empty());
         let Some(npc) = differing.or(own.first()) else { return };
         let cast = npc.cast().clone();

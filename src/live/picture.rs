@@ -152,7 +152,10 @@ impl Hub {
             is_running,
             pages: npc.pages.iter().cloned().collect(),
             age: npc.age,
-            parameters: npc.parameters().map(|(owner, name, it)| (owner.to_owned(), name.to_owned(), it.clone())).collect(),
+            parameters: npc
+                .parameters()
+                .map(|(owner, name, it)| (owner.to_owned(), name.to_owned(), it.clone()))
+                .collect(),
             heat: self.heat_of(npc.project()),
         }
     }

@@ -19,7 +19,10 @@ pub enum Request {
     /// A project as it is now.
     Edition(Box<Edition>),
     Pick(NpcKey),
-    Breakpoints { project: String, breakpoints: Breakpoints },
+    Breakpoints {
+        project: String,
+        breakpoints: Breakpoints,
+    },
     Pause,
     Resume,
     Tweak(NpcKey, Tweak),
@@ -35,6 +38,7 @@ pub enum Tweak {
     Send { event: String, payload: Value },
     Assign { instance: String, variable: String, value: Value },
     Parameter { instance: String, name: String, text: String },
+    Restart,
 }
 
 impl Hub {
@@ -108,6 +112,7 @@ impl Hub {
         let Some(game) = self.games.get_mut(&npc.game) else { return };
         let id = npc.id;
         match tweak {
+            Tweak::Restart => game.order(&Command::Restart(id)),
             Tweak::Send { event, payload } => game.order(&Command::Send { id, event, payload }),
             Tweak::Parameter { instance, name, text } => {
                 game.order(&Command::Parameter { id, name: &format!("{instance}.{name}"), text });

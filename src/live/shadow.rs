@@ -52,7 +52,13 @@ pub enum Parting {
 
 impl Shadow {
     /// The cues end with a start or a snapshot.
-    pub fn new(design: Arc<Design>, age: Time, cues: Vec<Cue>, at: Mark, findings: &mut Findings) -> Result<Self, Parting> {
+    pub fn new(
+        design: Arc<Design>,
+        age: Time,
+        cues: Vec<Cue>,
+        at: Mark,
+        findings: &mut Findings,
+    ) -> Result<Self, Parting> {
         let is_from_start = cues.last() == Some(&Cue::Start);
         let run = Run::from_age(design.machine.clone(), age, cues);
         let lookout = Lookout::new(design.watchlist(), is_from_start);

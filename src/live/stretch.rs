@@ -64,7 +64,8 @@ impl Stretch {
         let Some(start) = pages.iter().position(|kept| kept.number == last_read) else { return false };
         let wanted = &pages[start..start.max(pages.partition_point(|kept| kept.number <= number))];
         let is_within = (self.first_page..self.first_page + MOST_PAGES).contains(&number);
-        if !is_within || !wanted.windows(2).all(|pair| follows(&pair[0], &pair[1])) {
+        let is_current = pages[start].design.as_ref().is_some_and(|design| Arc::ptr_eq(design, &self.design));
+        if !is_within || !is_current || !wanted.windows(2).all(|pair| follows(&pair[0], &pair[1])) {
             return false;
         }
         for kept in wanted {

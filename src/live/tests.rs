@@ -22,7 +22,10 @@ const SENTRIES: &[u8] = include_bytes!("../../tests/fixtures/recordings/sentries
 /// The project as it was when it was recorded.
 fn sentry() -> (tempfile::TempDir, Workspace) {
     let folder = tempfile::tempdir().unwrap();
-    write_files(folder.path(), embedded_files(&include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/recordings/workspace")));
+    write_files(
+        folder.path(),
+        embedded_files(&include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/recordings/workspace")),
+    );
     let workspace = Workspace::open(folder.path()).unwrap();
     (folder, workspace)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::design::{Design, Edition};
 use super::traps::Breakpoints;
+use crate::project::Program;
 use crate::record::Cast;
 use crate::text::{count, list};
 
@@ -84,16 +85,19 @@ impl Versions {
         fit
     }
 
+    /// Of the newest edition that has the game's charts.
     fn design_for(&mut self, cast: &Cast) -> Option<Arc<Design>> {
         let mask = cast.mask();
-        for design in &self.designs {
-            if design.program.mask.as_deref() == mask.name() && cast.legend.differences(mask, &design.program).is_empty() {
-                return Some(design.clone());
-            }
-        }
+        let fits = |program: &Program| {
+            program.mask.as_deref() == mask.name() && cast.legend.differences(mask, program).is_empty()
+        };
+        let known = self.designs.iter().rfind(|design| fits(&design.program)).cloned();
         for edition in &self.editions {
+            if known.as_ref().is_some_and(|design| Arc::ptr_eq(&design.edition, edition)) {
+                break;
+            }
             let program = edition.program(mask.name());
-            if cast.legend.differences(mask, &program).is_empty()
+            if fits(&program)
                 && let Some(design) = Design::new(edition.clone(), program)
             {
                 design.watch(&self.current()?.specs);
@@ -102,6 +106,6 @@ impl Versions {
                 return self.designs.last().cloned();
             }
         }
-        None
+        known
     }
 }

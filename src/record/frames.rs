@@ -23,9 +23,21 @@ pub enum Frame {
     Token(String),
     /// It has been taken in, and NPCs may now name it.
     Charts,
-    Npc { id: u64, name: String, cast: Cast, is_past: bool },
-    Page { id: u64, is_after_gap: bool, bytes: Vec<u8> },
-    MoreOfPage { id: u64, bytes: Vec<u8> },
+    Npc {
+        id: u64,
+        name: String,
+        cast: Cast,
+        is_past: bool,
+    },
+    Page {
+        id: u64,
+        is_after_gap: bool,
+        bytes: Vec<u8>,
+    },
+    MoreOfPage {
+        id: u64,
+        bytes: Vec<u8>,
+    },
     Gone(u64),
     CaughtUp(u64),
     /// The age of each NPC to which nothing has happened since its last entry.
@@ -115,7 +127,9 @@ impl Splitter {
                 let name = harmless(&cursor.text()?, MAX_NAME_CHARACTERS);
                 Frame::Npc { id, name, cast: Cast::new(legend.clone(), mask), is_past: cursor.byte()? != 0 }
             }
-            News::Page | News::PageAfterGap => Frame::Page { id, is_after_gap: kind == News::PageAfterGap, bytes: body },
+            News::Page | News::PageAfterGap => {
+                Frame::Page { id, is_after_gap: kind == News::PageAfterGap, bytes: body }
+            }
             News::MoreOfPage => Frame::MoreOfPage { id, bytes: body },
             News::Gone => Frame::Gone(id),
             News::CaughtUp => Frame::CaughtUp(id),

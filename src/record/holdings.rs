@@ -70,7 +70,8 @@ impl Holdings {
 
     /// The deepest active state of each chart and region, with its instance.
     pub fn states<'a>(&'a self, legend: &'a Legend) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let in_use = legend.slots.iter().zip(&self.slots).filter(|(slot, number)| slot.history.is_none() && **number > 0);
+        let in_use =
+            legend.slots.iter().zip(&self.slots).filter(|(slot, number)| slot.history.is_none() && **number > 0);
         in_use.map(|(slot, number)| (legend.instances[slot.instance].0.as_str(), slot.states[number - 1].as_str()))
     }
 

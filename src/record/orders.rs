@@ -12,13 +12,31 @@ pub enum Command<'a> {
     Pause,
     Resume,
     TellIdle,
-    Send { id: u64, event: &'a str, payload: &'a Value },
+    Send {
+        id: u64,
+        event: &'a str,
+        payload: &'a Value,
+    },
     /// `published` is the event that tells of the variable's new values.
-    Assign { id: u64, instance: &'a str, variable: &'a str, value: &'a Value, published: Option<&'a str> },
+    Assign {
+        id: u64,
+        instance: &'a str,
+        variable: &'a str,
+        value: &'a Value,
+        published: Option<&'a str>,
+    },
     Snapshot(u64),
+    Restart(u64),
     /// `name` is `Instance.parameter`.
-    Parameter { id: u64, name: &'a str, text: &'a str },
-    Reload { project: &'a str, files: &'a [String] },
+    Parameter {
+        id: u64,
+        name: &'a str,
+        text: &'a str,
+    },
+    Reload {
+        project: &'a str,
+        files: &'a [String],
+    },
 }
 
 /// Numbers of any width, packed with the lowest bit first, as in a compiled NPC's saves.
@@ -37,6 +55,7 @@ impl Command<'_> {
             Self::Resume => (Order::Resume, 0, Vec::new()),
             Self::TellIdle => (Order::TellIdle, 0, Vec::new()),
             Self::Snapshot(id) => (Order::Snapshot, id, Vec::new()),
+            Self::Restart(id) => (Order::Restart, id, Vec::new()),
             Self::Send { id, event, payload } => {
                 bits.put_name(event);
                 bits.put_value(payload);

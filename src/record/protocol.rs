@@ -67,6 +67,7 @@ codes! {
         Snapshot = 70,
         Parameter = 71,
         Reload = 72,
+        Restart = 73,
     }
 
     /// What an entry's number is.

@@ -75,8 +75,7 @@ impl Objects {
         if usize::from(place) >= OBJECT_PLACES {
             refuse!("It has more than {OBJECT_PLACES} places for objects, which is the limit.");
         }
-        let label = self.label(identity, &name);
-        let object = Value::Object(Arc::new([("object".to_owned(), Value::Text(label))].into()));
+        let object = Value::called(self.label(identity, &name));
         self.places.insert(place, object.clone());
         Ok(object)
     }

@@ -80,9 +80,9 @@ impl Run {
                 ("Snapshot".to_owned(), "as the game had it".to_owned())
             }
             (None, Cause::Start) => ("Start".to_owned(), String::new()),
-            (None, _) => ("Tick".to_owned(), format!("at {}", step.time)),
+            (None, _) => ("Tick".to_owned(), format!("at {}", step.time.roughly())),
             (Some(queued), Cause::Timer) if index == step.moments.start => {
-                (self.spelled(&queued.message), format!("timer of {} at {}", self.sender(queued), step.time))
+                (self.spelled(&queued.message), format!("timer of {} at {}", self.sender(queued), step.time.roughly()))
             }
             (Some(queued), _) => (self.spelled(&queued.message), format!("from {}", self.sender(queued))),
         }

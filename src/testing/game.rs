@@ -23,7 +23,9 @@ impl Process {
         // The command holds the pipe open.
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let (sender, lines) = channel();
-        std::thread::spawn(move || BufReader::new(reader).lines().map_while(Result::ok).all(|it| sender.send(it).is_ok()));
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).all(|it| sender.send(it).is_ok())
+        });
         Self { child, lines, printed: Vec::new() }
     }
 

@@ -9,9 +9,9 @@ pub mod counting;
 #[cfg(test)]
 pub mod expressions;
 #[cfg(test)]
-pub mod language;
-#[cfg(test)]
 pub mod game;
+#[cfg(test)]
+pub mod language;
 pub mod layered;
 pub mod random;
 #[cfg(test)]

@@ -28,7 +28,10 @@ struct Watched {
 enum Demand {
     Rule(Rule),
     /// One that does not begin with "always" says something only of a run from the start.
-    Formula { monitor: Monitor, needs_start: bool },
+    Formula {
+        monitor: Monitor,
+        needs_start: bool,
+    },
 }
 
 /// `At` names a moment.
@@ -63,7 +66,7 @@ pub struct Breach<At> {
 impl<At> Breach<At> {
     pub fn sentence(&self) -> String {
         let what = if self.is_assumption { "the game broke the assumption" } else { "it violated the spec" };
-        format!("at {}, {what} `{}`: {}.", self.time, self.name, self.words)
+        format!("at {}, {what} `{}`: {}.", self.time.roughly(), self.name, self.words)
     }
 }
 
@@ -164,7 +167,9 @@ impl<At: Copy> Lookout<At> {
         for (watched, place) in self.list.0.iter().zip(&mut self.progress) {
             let Some(progress) = place else { continue };
             let is_broken = match &watched.demand {
-                Demand::Formula { monitor, .. } => progress.follow_formula(monitor, bits_where(&monitor.atoms, is_true)),
+                Demand::Formula { monitor, .. } => {
+                    progress.follow_formula(monitor, bits_where(&monitor.atoms, is_true))
+                }
                 Demand::Rule(rule) => progress.follow_rule(rule, &is_true, now, self.is_joining),
             };
             if is_broken {
@@ -183,7 +188,8 @@ impl<At: Copy> Progress<At> {
             return false;
         }
         let met = monitor.met_by(atoms);
-        let mut owed = Vec::from_iter(self.owed.iter().flat_map(|&it| monitor.continuations(it, met)).map(|it| it.owed));
+        let mut owed =
+            Vec::from_iter(self.owed.iter().flat_map(|&it| monitor.continuations(it, met)).map(|it| it.owed));
         owed.sort_unstable();
         owed.dedup();
         self.idle_on = if owed == self.owed { Some(atoms) } else { None };
@@ -192,7 +198,13 @@ impl<At: Copy> Progress<At> {
     }
 
     /// Returns whether a time has ended too soon. What is true on joining began at a time that is not known.
-    fn follow_rule(&mut self, rule: &Rule, is_true: &impl Fn(&Atom) -> bool, now: (Time, At), is_joining: bool) -> bool {
+    fn follow_rule(
+        &mut self,
+        rule: &Rule,
+        is_true: &impl Fn(&Atom) -> bool,
+        now: (Time, At),
+        is_joining: bool,
+    ) -> bool {
         let reading = rule.read(is_true, self.was_true);
         let began_unseen = is_joining || (rule.kind == RuleKind::Stays && self.was_true);
         self.was_true = reading.is_true;

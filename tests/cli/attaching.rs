@@ -104,7 +104,8 @@ fn a_stranger_is_refused_and_only_a_recording_is_replaced() {
 
     let (mut sheaf, port) = attach(&sandbox, "attach sentry --port 0 --record run.trace");
     sandbox.refused(&format!("attach sentry --port {port}"), 2, "another program does");
-    for (bytes, cause) in [(&b"GET / HTTP/1.1\r\n"[..], "does not speak"), (b"SHEAF\x09", "version 9 of the protocol")] {
+    for (bytes, cause) in [(&b"GET / HTTP/1.1\r\n"[..], "does not speak"), (b"SHEAF\x09", "version 9 of the protocol")]
+    {
         let mut stranger = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
         stranger.write_all(bytes).unwrap();
         let mut answer = Vec::new();
@@ -120,12 +121,14 @@ fn a_sentrys_chart_is_edited_in_mid_chase_and_the_chase_goes_on_under_the_new_ch
     let sandbox = stealth_game(&["sentry"]);
     let exported = crate::sandbox::files_in(&sandbox.path("game/ai"));
     let (mut sheaf, port) = attach(&sandbox, "attach sentry --port 0 --record chase.trace");
-    let mut game = Process::start(sandbox.shell(&format!("exec {GODOT} --path game -s chase.gd")).env("SHEAF_LIVE", port));
+    let mut game =
+        Process::start(sandbox.shell(&format!("exec {GODOT} --path game -s chase.gd")).env("SHEAF_LIVE", port));
     game.wait_for("SentryBrain.fighting");
 
     let path = "projects/sentry/instances/SentryBrain/SentryBrain.scxml";
     let sound = sandbox.read(path);
-    let edited = |addition: &str| sound.replace(r#"<state id="fighting">"#, &format!(r#"<state id="fighting">{addition}"#));
+    let edited =
+        |addition: &str| sound.replace(r#"<state id="fighting">"#, &format!(r#"<state id="fighting">{addition}"#));
     sandbox.write(path, edited(r#"<transition event="alerted" target="nowhere"/>"#));
     sheaf.wait_for("so the edit was not sent to the game");
 
@@ -145,7 +148,11 @@ fn a_sentrys_chart_is_edited_in_mid_chase_and_the_chase_goes_on_under_the_new_ch
         "SentryBrain.fleeing",
     ];
     assert!(game.printed.ends_with(&expected.map(str::to_owned)), "{:#?}", game.printed);
-    assert!(game.printed.iter().all(|line| !line.contains("ERROR") && !line.contains("WARNING")), "{:#?}", game.printed);
+    assert!(
+        game.printed.iter().all(|line| !line.contains("ERROR") && !line.contains("WARNING")),
+        "{:#?}",
+        game.printed
+    );
     assert_eq!(sheaf.finish(), Some(0), "{:#?}", sheaf.printed);
     assert!(sheaf.printed.iter().all(|line| !line.contains("lost step")), "{:#?}", sheaf.printed);
     assert!(exported == crate::sandbox::files_in(&sandbox.path("game/ai")), "the game's own files stay as they are");

@@ -257,7 +257,7 @@ fn the_unreal_component_finds_its_classes_takes_the_editors_values_and_broadcast
 #[test]
 fn a_sentry_hears_chases_and_loses_the_player_on_unitys_standard_body() {
     let script = "mcs -target:library -out:Engine.dll $STANDINS/Unity.cs $STANDINS/UnityScene.cs
-        mcs -warnaserror -langversion:7 -d:UNITY_5_3_OR_NEWER -r:Engine.dll -out:m.exe M.cs -recurse:out/*.cs
+        mcs -warnaserror -langversion:7 -d:DEBUG -d:UNITY_5_3_OR_NEWER -r:Engine.dll -out:m.exe M.cs -recurse:out/*.cs
         mono m.exe";
     for types in ["Noise=int", "Position=UnityEngine.Vector3,Character=UnityEngine.GameObject"] {
         let sandbox = Sandbox::examples();

@@ -84,6 +84,7 @@ namespace UnityEngine {
 
     public static class Time {
         public static float deltaTime { get; set; } = 0.5f;
+        public static float timeScale { get; set; } = 1;
     }
 
     public static class Debug {

@@ -1,11 +1,14 @@
 // Guard.scxml on 10,000 NPCs: as Sheaf compiles it, as a switch by hand, and with WITH_SML in Boost.SML.
+// With WITH_RECORD it is recorded and not.
 
 #include <cstdint>
 #include <cstdlib>
+#include <deque>
 #include <random>
 
 #include "../timing.h"
 #include "guard_ai/Npc.h"
+#include "sheaf/BlackBox.h"
 
 using guard_ai::Event;
 
@@ -79,13 +82,43 @@ void Beside(const char* name, const std::vector<Event>& events) {
     }
 }
 
+#ifdef WITH_RECORD
+/** Takes an assembly's place, so that the NPCs lie as close together as without a record. */
+struct Holder {
+    guard_ai::Npc& npc;
+
+    static void SetParameter(std::string_view, std::string_view) {}
+};
+
+void RecordedAndNot(const std::vector<Event>& events) {
+    Calls calls;
+    const guard_ai::Modules modules{&calls};
+    std::vector<guard_ai::Npc> plain(NPC_COUNT, guard_ai::Npc(&modules));
+    std::vector<guard_ai::Npc> recorded = plain;
+    const std::string name;
+    std::deque<Holder> holders;
+    std::deque<sheaf::engine_parts::SubjectOf<Holder>> subjects;
+    for (std::size_t index = 0; index < NPC_COUNT; index++) {
+        subjects.emplace_back(holders.emplace_back(Holder{recorded[index]}), name);
+        plain[index].Start();
+        recorded[index].Start();
+    }
+    Compare("A million events of 10,000 recorded guards", "not recorded", [&] { Play(recorded, events); },
+            [&] { Play(plain, events); });
+}
+#endif
+
 int main() {
     const Event kinds[] = {Event::Away, Event::Close, Event::Die,  Event::Go,  Event::Hurt,
                            Event::Lost, Event::Noise, Event::Rest, Event::Seen};
     std::minstd_rand random;
     std::vector<Event> events(NPC_COUNT * FRAME_COUNT);
     std::generate(events.begin(), events.end(), [&] { return kinds[random() % std::size(kinds)]; });
+#ifdef WITH_RECORD
+    RecordedAndNot(events);
+#else
     Beside<ByHand>("a switch by hand", events);
+#endif
 #ifdef WITH_SML
     Beside<InSml>("Boost.SML", events);
 #endif

@@ -17,8 +17,8 @@ use crate::export::{Npc, Profile};
 use crate::module::{Game, Games};
 use crate::project::{Project, link};
 use crate::simulate::{Cue, Run, Snapshot};
-use crate::workspace::{read_profile, recordings};
 use crate::workspace::scenarios::ScenarioFile;
+use crate::workspace::{read_profile, recordings};
 
 const LANGUAGES: [&str; 4] = ["cpp", "java", "csharp", "gdscript"];
 

@@ -128,6 +128,11 @@ impl App {
     }
 
     #[cfg(test)]
+    pub fn live_picture(&self) -> Option<&crate::live::Picture> {
+        Some(&self.bench.as_ref()?.live.picture)
+    }
+
+    #[cfg(test)]
     pub fn seconds_played(&self) -> Option<f64> {
         self.bench.as_ref()?.playing.seconds()
     }

@@ -22,6 +22,17 @@ pub enum Glow {
 }
 
 pub fn drawing(ui: &Ui, camera: Camera, drawing: &Drawing, glow_of: impl Fn(Mark) -> Option<Glow>) {
+    heated_drawing(ui, camera, drawing, glow_of, |_| 0.0);
+}
+
+/// A state's heat, from 0 to 1, reddens it.
+pub fn heated_drawing(
+    ui: &Ui,
+    camera: Camera,
+    drawing: &Drawing,
+    glow_of: impl Fn(Mark) -> Option<Glow>,
+    heat_of: impl Fn(Mark) -> f32,
+) {
     let palette = palette(ui);
     let painter = ui.painter();
     let zoom = camera.zoom;
@@ -38,7 +49,12 @@ pub fn drawing(ui: &Ui, camera: Camera, drawing: &Drawing, glow_of: impl Fn(Mark
                 let outline = if is_solid { stroke } else { Stroke::NONE };
                 let plain_fill = if *is_shaded { palette.raised.0 } else { palette.canvas.0 };
                 let tint = if glow == Some(Glow::Active) { 0.22 } else { 0.0 };
-                let fill = plain_fill.lerp_to_gamma(palette.good.0, tint);
+                let heat = heat_of(*mark);
+                let fill = if heat > 0.0 {
+                    plain_fill.lerp_to_gamma(palette.error.0, 0.5 * heat.sqrt())
+                } else {
+                    plain_fill.lerp_to_gamma(palette.good.0, tint)
+                };
                 painter.rect(rect, radius * zoom, fill, outline, StrokeKind::Middle);
                 if *is_dashed && glow.is_none() {
                     dashed_outline(ui, rect, stroke);

@@ -122,15 +122,23 @@ impl Pane {
         }
         let Some(Drawn { layout, .. }) = &self.drawn else { return is_switched };
         let (ui, _) = self.camera.frame(ui, "Chart", layout.drawing.size);
-        paint::drawing(&ui, self.camera, &layout.drawing, |mark| glow_of(session, instance, mark));
+        let machine = session.run.machine.clone();
+        let share_of = |state: StateId| {
+            let own = &machine.states[state];
+            let name = (linked.name.clone(), own.id.clone());
+            if own.children.is_empty() { heat?.shares.get(&name).copied() } else { None }
+        };
+        let heat_of = |mark| match mark {
+            Mark::State(index) if heat.is_some() => share_of(machine.state_from_chart(instance, index)).unwrap_or(0.0),
+            _ => 0.0,
+        };
+        paint::heated_drawing(&ui, self.camera, &layout.drawing, |mark| glow_of(session, instance, mark), heat_of);
         let states = session.run.machine.instances[instance].states.clone();
         for (state, rect) in states.zip(&layout.states).skip(1) {
             let title = self.camera.rect(Rect { size: [rect.size[0], 24.0], ..*rect });
             if !rect.is_empty() && title.intersects(ui.clip_rect()) {
-                let name = (linked.name.clone(), session.run.machine.states[state].id.clone());
-                if let Some(&share) = heat.and_then(|heat| heat.shares.get(&name)) {
-                    let is_leaf = session.run.machine.states[state].children.is_empty();
-                    paint_share(&ui, if is_leaf { self.camera.rect(*rect) } else { title }, &name.1, share);
+                if let Some(share) = share_of(state) {
+                    label_share(&ui, title, &machine.states[state].id, share);
                 }
                 breakpoint_switch(&ui, session, &linked.name, state, title);
             }
@@ -190,13 +198,13 @@ fn glow_of(session: &Session, instance: InstanceId, mark: Mark) -> Option<Glow> 
     }
 }
 
-/// A tint that grows with the share, and the share in figures on the upper edge.
-fn paint_share(ui: &Ui, area: egui::Rect, id: &str, share: f32) {
+/// On the state's upper edge.
+fn label_share(ui: &Ui, area: egui::Rect, id: &str, share: f32) {
     let palette = palette(ui);
-    ui.painter().rect_filled(area, 4.0, palette.error.0.gamma_multiply(0.55 * share.sqrt()));
     let text = if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", 100.0 * share) };
     let galley = ui.painter().layout_no_wrap(text.clone(), egui::FontId::proportional(10.5), palette.text.0);
-    let label = egui::Rect::from_center_size(area.left_top() + egui::vec2(galley.size().x / 2.0 + 6.0, -4.0), galley.size());
+    let label =
+        egui::Rect::from_center_size(area.left_top() + egui::vec2(galley.size().x / 2.0 + 6.0, -4.0), galley.size());
     ui.painter().rect_filled(label.expand2(egui::vec2(3.0, 0.0)), 4.0, palette.hovered.0);
     ui.painter().galley(label.min, galley, palette.text.0);
     let response = ui.interact(label, ui.make_persistent_id(("share", id)), Sense::hover());

@@ -55,7 +55,10 @@ impl Game {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
             let wait = self.time(ui, session);
             ui.checkbox(&mut self.stops_at_once, "Stop at the first delivery");
-            section(ui, if session.has_future() { "Events (replace later steps)" } else { "Events that can happen now" });
+            section(
+                ui,
+                if session.has_future() { "Events (replace later steps)" } else { "Events that can happen now" },
+            );
             let send = self.events(ui, session, checked);
             wait.or(send)
         });

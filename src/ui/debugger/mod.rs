@@ -212,7 +212,8 @@ impl Debugger {
         Panel::top("transport").frame(side.inner_margin(6)).show(ui, |ui| transport::show(ui, self, out));
         let centre = CentralPanel::default().frame(side.fill(palette(ui).canvas.0));
         let extras = Extras { travel, heat: None };
-        if let Some(cue) = centre.show(ui, |ui| self.views.pictures(ui, &mut self.session, checked, extras, out)).inner {
+        if let Some(cue) = centre.show(ui, |ui| self.views.pictures(ui, &mut self.session, checked, extras, out)).inner
+        {
             self.stimulate(cue);
         }
     }

@@ -20,10 +20,10 @@ impl Entry {
 
     fn of_timer(run: &Run, timer: &Timer, passed: Time) -> Self {
         const TENTH_OF_A_SECOND: u64 = 100_000;
-        let mut left = timer.remaining;
+        let mut left = timer.remaining.roughly();
         // One that is running down would flicker with more digits.
         if passed > Time(0) {
-            left = Time(left.0.saturating_sub(passed.0).next_multiple_of(TENTH_OF_A_SECOND));
+            left = Time(timer.remaining.0.saturating_sub(passed.0).next_multiple_of(TENTH_OF_A_SECOND));
         }
         Self {
             text: format!("{} in {left}", run.spelled(&timer.message)),

@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, debugger: &mut Debugger, out: &mut Outbox) {
         buttons(ui, debugger, out);
         let session = &mut debugger.session;
         ui.add_space(6.0);
-        ui.label(widgets::faint(session.step().time.to_string())).on_hover_text("Time since the start");
+        ui.label(widgets::faint(session.step().time.roughly().to_string())).on_hover_text("Time since the start");
         ui.add_space(6.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let label = match session.breakpoints.len() {
@@ -62,7 +62,9 @@ pub fn show(ui: &mut Ui, debugger: &mut Debugger, out: &mut Outbox) {
             };
             Popup::menu(&widgets::button(ui, Icon::CircleDot, &label))
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-                .show(|ui| breakpoints(ui, &session.run.machine, &mut session.breakpoints, &mut debugger.player.sought));
+                .show(|ui| {
+                    breakpoints(ui, &session.run.machine, &mut session.breakpoints, &mut debugger.player.sought)
+                });
             ui.add_space(8.0);
             slider(ui, session);
         });

@@ -78,7 +78,8 @@ impl Views {
         checked: &Checked,
         out: &mut Outbox,
     ) {
-        Panel::right("trace").frame(side).default_size(350.0).size_range(300.0..=room.max(300.0)).show(ui, |ui| {
+        let id = if self.is_games { "game's trace" } else { "trace" };
+        Panel::right(id).frame(side).default_size(350.0).size_range(300.0..=room.max(300.0)).show(ui, |ui| {
             let height = ui.available_height();
             let trace = Panel::top("moments")
                 .frame(Frame::new())

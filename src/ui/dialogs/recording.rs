@@ -43,7 +43,10 @@ impl Dialog for SaveRecording {
             self.bytes = self.coming.try_recv().ok();
             ui.ctx().request_repaint();
         }
-        hint(ui, "It has every NPC in the list, as far back as Sheaf remembers. Drop it on the window to see it again.");
+        hint(
+            ui,
+            "It has every NPC in the list, as far back as Sheaf remembers. Drop it on the window to see it again.",
+        );
         let file = self.file.get_or_insert_with(|| PathField::holding(&view.workspace.root().join(FILE_NAME)));
         if file.ui(ui, "Recording's file", PathKind::Folder, None).is_some() && self.bytes.is_some() {
             out.push(Intent::Submit);

@@ -66,7 +66,9 @@ impl Form {
         widgets::empty_state(ui, Icon::RadioTower, title, &format!("Sheaf is listening on {address}."), |ui| {
             let port = address.port();
             let how = if self.is_for_other_machines {
-                format!("Start a debug build with `SHEAF_LIVE={address}` and your `SHEAF_LIVE_TOKEN` in its environment.")
+                format!(
+                    "Start a debug build with `SHEAF_LIVE={address}` and your `SHEAF_LIVE_TOKEN` in its environment."
+                )
             } else {
                 format!(
                     "Start a debug build with `SHEAF_LIVE={port}` in its environment. \

@@ -36,7 +36,7 @@ pub struct Page {
     /// There is none until the designer listens, or opens a recording.
     service: Option<LiveService>,
     failure: Option<Diagnostic>,
-    picture: Arc<Picture>,
+    pub picture: Arc<Picture>,
     /// The revision of each project that the service was last given.
     revisions: BTreeMap<String, u64>,
     /// These three are by project.
@@ -87,7 +87,7 @@ impl Page {
     pub fn can(&self, action: Action) -> bool {
         match action {
             Action::Play => self.picture.running_games > 0,
-            Action::Restart => false,
+            Action::Restart => self.picture.picked.as_ref().is_some_and(|picked| picked.is_running),
             _ => self.viewer.stretch.is_some(),
         }
     }
@@ -107,10 +107,16 @@ impl Page {
             Action::DeliveryBack => self.viewer.go_back(picked, Stride::Delivery),
             Action::DeliveryForward => self.viewer.go_forward(picked, Stride::Delivery),
             Action::StepForward => self.viewer.go_forward(picked, Stride::Step),
+            Action::Restart => service.ask(Request::Tweak(picked.row.key, Tweak::Restart)),
             Action::Fit => self.views.get_mut(&picked.cast.legend.project)?.fit(),
             Action::SaveScenario => {
                 let run = self.viewer.excerpt(picked)?;
-                return Some(Intent::open(SaveScenario::new(&picked.cast.legend.project, String::new(), String::new(), run)));
+                return Some(Intent::open(SaveScenario::new(
+                    &picked.cast.legend.project,
+                    String::new(),
+                    String::new(),
+                    run,
+                )));
             }
             _ => {}
         }
@@ -232,7 +238,9 @@ fn banners(ui: &mut Ui, picture: &Picture, picked: &Picked, requests: &mut Vec<R
     if let Some(difference) = &picked.difference {
         widgets::banner(ui, Icon::TriangleAlert, palette(ui).warning.0, |ui| {
             widgets::message(ui, difference, text);
-            if picked.can_reload && widgets::button(ui, Icon::RefreshCw, "Send the project's charts to the game").clicked() {
+            if picked.can_reload
+                && widgets::button(ui, Icon::RefreshCw, "Send the project's charts to the game").clicked()
+            {
                 requests.push(Request::SendCharts(picked.row.key));
             }
         });

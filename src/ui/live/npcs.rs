@@ -72,10 +72,23 @@ fn show_row(ui: &mut Ui, row: &Row, is_picked: bool) -> bool {
     let left = rect.left_center() + vec2(6.0, 0.0);
     let small = FontId::proportional(sizes().small_text);
     let colour = if row.is_gone { palette.weak.0 } else { palette.text.0 };
-    paint_line(ui, left - vec2(0.0, 8.0), rect.width() - 30.0, &row.name, theme::bold(sizes().small_text + 0.5), colour);
+    paint_line(
+        ui,
+        left - vec2(0.0, 8.0),
+        rect.width() - 30.0,
+        &row.name,
+        theme::bold(sizes().small_text + 0.5),
+        colour,
+    );
     paint_line(ui, left + vec2(0.0, 8.0), rect.width() - 12.0, &doing, small.clone(), palette.weak.0);
     if !row.breaches.is_empty() {
-        ui.painter().text(rect.right_top() + vec2(-12.0, 10.0), Align2::CENTER_CENTER, Icon::CircleX, small, palette.error.0);
+        ui.painter().text(
+            rect.right_top() + vec2(-12.0, 10.0),
+            Align2::CENTER_CENTER,
+            Icon::CircleX,
+            small,
+            palette.error.0,
+        );
     }
     response.clicked()
 }

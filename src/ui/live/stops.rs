@@ -22,7 +22,8 @@ pub struct Stops {
 
 impl Stops {
     pub fn button(&mut self, ui: &mut Ui, viewer: &Viewer, breakpoints: &mut Breakpoints) {
-        let label = match breakpoints.plain.len() + breakpoints.conditions.len() + usize::from(breakpoints.on_breaches) {
+        let label = match breakpoints.plain.len() + breakpoints.conditions.len() + usize::from(breakpoints.on_breaches)
+        {
             0 => "Breakpoints".to_owned(),
             count => format!("Breakpoints ({count})"),
         };

@@ -19,7 +19,13 @@ pub fn clock(time: Time) -> String {
 }
 
 /// `stops` shows the button for the breakpoints.
-pub fn show(ui: &mut Ui, picture: &Picture, viewer: &mut Viewer, stops: impl FnOnce(&mut Ui, &Viewer), out: &mut Outbox) {
+pub fn show(
+    ui: &mut Ui,
+    picture: &Picture,
+    viewer: &mut Viewer,
+    stops: impl FnOnce(&mut Ui, &Viewer),
+    out: &mut Outbox,
+) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let pausing = ui.add_enabled_ui(picture.running_games > 0, |ui| {

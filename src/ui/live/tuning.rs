@@ -20,6 +20,7 @@ pub struct Tuning {
     sought: String,
     /// The field that is being typed in, by its name, with its text.
     typing: Option<(String, String)>,
+    just_set: Option<String>,
     mistake: Option<(String, Diagnostic)>,
     /// The project under the NPC's mask, with the revision and the mask that it is for.
     program: Option<((u64, Option<String>), Program)>,
@@ -45,15 +46,25 @@ impl Tuning {
         tweak
     }
 
-    fn list(&mut self, ui: &mut Ui, picked: &Picked, program: &Program, checked: &Checked, out: &mut Outbox) -> Option<Tweak> {
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        picked: &Picked,
+        program: &Program,
+        checked: &Checked,
+        out: &mut Outbox,
+    ) -> Option<Tweak> {
         if picked.parameters.is_empty() {
             hint(ui, "This NPC has no parameters.");
             return None;
         }
+        let tip = "A chart uses a new value when it next reads it. Some read theirs only at the start.";
+        let restart =
+            ui.add_enabled_ui(picked.is_running, |ui| widgets::button(ui, Icon::RotateCcw, "Restart the NPC"));
+        let mut tweak = if restart.inner.on_hover_text(tip).clicked() { Some(Tweak::Restart) } else { None };
         ui.add(line(&mut self.sought, "Find a parameter…")).accessible_name("Find a parameter");
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
         let sought = self.sought.trim().to_lowercase();
-        let mut tweak = None;
         let mut last_owner = "";
         for (owner, name, in_game) in &picked.parameters {
             let Some(linked) = program.instances.iter().find(|linked| linked.name == *owner) else { continue };
@@ -67,6 +78,10 @@ impl Tuning {
             let setting = Setting { linked, declared, in_game };
             if let Some(text) = self.field(ui, &setting, picked.is_running) {
                 tweak = Some(Tweak::Parameter { instance: owner.clone(), name: name.clone(), text });
+            }
+            if self.just_set.as_ref() == Some(&format!("{owner}.{name}")) && is_read_only_on_entry(picked, owner, name)
+            {
+                hint(ui, "The chart reads it only as it enters a state. To see it at once, restart the NPC.");
             }
             keeper(ui, &setting, program.mask.as_ref(), checked, out);
         }
@@ -95,6 +110,7 @@ impl Tuning {
         } else if response.lost_focus() && text != shown && !is_escaped {
             let parsed = declared.kind.parse(&text);
             self.mistake = parsed.clone().err().map(|mistake| (name.clone(), mistake));
+            self.just_set = Some(name.clone());
             typed = parsed.ok();
         }
         if let Some((_, mistake)) = self.mistake.as_ref().into_iter().find(|(typed_in, _)| *typed_in == name) {
@@ -102,6 +118,10 @@ impl Tuning {
         }
         typed
     }
+}
+
+fn is_read_only_on_entry(picked: &Picked, instance: &str, parameter: &str) -> bool {
+    picked.design.as_ref().is_some_and(|design| design.machine.reads_only_on_entry(instance, parameter))
 }
 
 /// Where the game's value is not the project's, a button that makes it so.

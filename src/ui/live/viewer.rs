@@ -41,6 +41,7 @@ impl Viewer {
             self.time = picked.age;
             if let Some(stretch) = picked.pages.last().and_then(|last| self.reach(picked, last.number)) {
                 stretch.session.go_to(usize::MAX);
+                stretch.session.leave_empty_tick();
             }
         }
     }

@@ -7,6 +7,7 @@ mod composing;
 mod debugging;
 mod drawing;
 mod importing;
+mod live;
 mod painter;
 mod playing;
 mod proving;

@@ -29,7 +29,8 @@ pub fn local(name: &str) -> String {
 
 pub fn runtime_function(name: &str, scope: Scope) -> String {
     let snake = cased(Case::Snake, name);
-    let mut public = ENGINE.functions.iter().filter(|function| matches!(function.access, Access::Public | Access::Open));
+    let mut public =
+        ENGINE.functions.iter().filter(|function| matches!(function.access, Access::Public | Access::Open));
     let is_public = public.any(|function| matches!(function.name, FunctionName::Runtime(other) if other == name));
     if is_public || scope == Scope::Record { snake } else { format!("_{snake}") }
 }
