@@ -13,12 +13,7 @@ class RecordedValues {
             recordObject(value);
         } else if (kind == KIND_NULL || depth > Limit.NESTING) {
             page.add(Mark.NULL);
-        } else if (kind == KIND_RECORD && isPoint(value)) {
-            page.add(countOf(value) == 4 ? Mark.FLAT_POINT : Mark.POINT);
-            for (int axis = 0; 2 * axis < countOf(value); axis++) {
-                page.addSingle(numberOf(itemOf(value, 2 * axis + 1)));
-            }
-        } else {
+        } else if (kind == KIND_LIST || !recordPoint(value)) {
             page.add(kind == KIND_LIST ? Mark.LIST : Mark.RECORD);
             page.addCount(countOf(value));
             for (int place = 0; place < countOf(value); place++) {
@@ -42,18 +37,26 @@ class RecordedValues {
         }
     }
 
-    /** Whether a record is just `x`, `y` and perhaps `z`, as an engine's vector gives them. */
-    private boolean isPoint(Value value) {
-        if (countOf(value) != 4 && countOf(value) != 6) {
+    /** Writes nothing unless the record is just `x`, `y` and perhaps `z`, as an engine's vector gives them. */
+    @Apart
+    private boolean recordPoint(Value value) {
+        int count = countOf(value);
+        if (count != 4 && count != 6) {
             return false;
         }
-        for (int axis = 0; 2 * axis < countOf(value); axis++) {
-            Value along = itemOf(value, 2 * axis + 1);
+        Bytes page = ownTape().page;
+        int mark = page.size();
+        page.add(count == 4 ? Mark.FLAT_POINT : Mark.POINT);
+        for (int axis = 0; 2 * axis < count; axis++) {
             String name = textOf(itemOf(value, 2 * axis));
             boolean isAxis = lengthOf(name) == 1 && unitAt(name, 0) == 'x' + axis;
-            if (!isAxis || !isNumeric(along) || !fitsSingle(numberOf(along))) {
+            boolean isNumber = isNumeric(itemOf(value, 2 * axis + 1));
+            double along = isNumber ? numberOf(itemOf(value, 2 * axis + 1)) : 0;
+            if (!isAxis || !isNumber || !fitsSingle(along)) {
+                page.cut(mark);
                 return false;
             }
+            page.addSingle(along);
         }
         return true;
     }

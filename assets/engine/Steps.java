@@ -69,6 +69,12 @@ class Steps {
         return ((heardNow() >> (eventId & 31)) & 1) == 0 && mode == MODE_READY;
     }
 
+    /** Such an NPC needs its inputs written down, and may then take the short way too. */
+    @Inline
+    private boolean isOnlyRecorded() {
+        return isRecorded() && mode == MODE_WATCHED && !isTraced();
+    }
+
     /** During a call from a chart, it only queues the event. */
     @Apart
     protected boolean receive(int eventId, Value sentPayload, Value name) {

@@ -14,7 +14,7 @@ class Timers {
     @Inline
     public boolean tick(double seconds) {
         if (mode != MODE_READY || needsTick()) {
-            return passTime(seconds);
+            return mode == MODE_WATCHED ? passWatchedTime(seconds) : passTime(seconds);
         }
         if (isTimerSet) {
             long passed = microsecondsIn(seconds);
@@ -23,6 +23,19 @@ class Timers {
             }
             untilFirstTimer -= passed;
         }
+        return true;
+    }
+
+    private boolean passWatchedTime(double seconds) {
+        long passed = microsecondsIn(seconds);
+        if (!isOnlyRecorded() || needsTick() || (isTimerSet && untilFirstTimer <= passed)) {
+            return passTime(seconds);
+        }
+        if (isTimerSet) {
+            untilFirstTimer -= passed;
+        }
+        ownTape().age += passed;
+        ownTape().idle += passed;
         return true;
     }
 

@@ -1,6 +1,7 @@
 // Shooters that fight without a break. With no argument it times their recording. `PORT COUNT SECONDS` plays them for
 // Sheaf in real time, and with `fast` after that as quickly as Sheaf follows.
 
+#include <cmath>
 #include <deque>
 #include <random>
 #include <sstream>
@@ -12,8 +13,8 @@
 
 using shooter_ai::Event;
 
-/** It moves in every frame, and is told of the fight about three times a second. */
-struct Fighter {
+/** It runs in every frame, and is told of the fight about three times a second. */
+struct Fighter final : shooter_ai::ShooterAiBody {
     shooter_ai::Assembly ai;
     std::minstd_rand random;
     float x = 0;
@@ -21,9 +22,14 @@ struct Fighter {
     int enemy = 0;
 
     explicit Fighter(unsigned seed) : random(seed) {
+        ai.UseBody(*this);
         ai.Connect();
         ai.npc.Start();
         ai.tell.OnGunEquipped();
+    }
+
+    double DistanceTo(const sheaf::Value& place) override {
+        return std::hypot(place.field("x").as<float>() - x, place.field("y").as<float>() - y);
     }
 
     void Hear() {
@@ -70,7 +76,8 @@ void TimeRecording() {
     Army traced(1);
     sheaf::Live::Record();
     Army recorded(100);
-    Compare("A minute of 100 recorded shooters in C++", "not recorded", [&] { recorded.Play(3600); }, [&] { plain.Play(3600); });
+    Compare("A minute of 100 recorded shooters in C++", "not recorded", [&] { recorded.Play(3600); },
+            [&] { plain.Play(3600); });
     std::ostringstream lines;
     sheaf::Trace trace(lines);
     traced.fighters[0].ai.npc.SetTrace(&trace);

@@ -19,16 +19,18 @@ use crate::workspace::{Workspace, recordings};
 const BUILD: &str = r#"
 ("$SHEAF" init live; cd live; "$SHEAF" export shooter --profile cpp --out cpp; "$SHEAF" export sentry --out game/ai) >/dev/null 2>&1
 cd live
+"$SHEAF" export shooter --profile gdscript --out game/ai >/dev/null 2>&1
 c++ -std=c++17 -O2 -Icpp "$PEERS/fighters.cpp" -o fighters
 ./fighters
-cp "$PEERS"/../../games/stealth/*.* "$PEERS/../../tests/harness/levels/chase.gd" game
+cp "$PEERS"/../../games/stealth/*.* "$PEERS"/../../tests/harness/levels/{chase,duel,target}.gd game
 "$PEERS/../../scripts/godot" --headless --path game --import >/dev/null 2>&1
 "#;
-const ARMY: u64 = 60;
+const ARMY: u64 = 50;
 
 pub fn recorded_and_followed(folder: &Path) {
     shell(folder, BUILD);
     let root = &folder.join("live");
+    duel(root);
     an_hour(root);
     jumps(root);
     frames_with_a_thousand(root);
@@ -52,6 +54,25 @@ fn record(root: &Path, file: &str, arguments: &[&str]) -> [f64; 2] {
     let kilobytes: f64 = sheaf.wait_for("peak ")["peak ".len()..].parse().unwrap();
     assert!(sheaf.printed.iter().all(|line| !line.starts_with("warning")), "{:?}", sheaf.printed);
     [root.join(file).metadata().unwrap().len() as f64 / 1e6, kilobytes / 1e3]
+}
+
+fn godot(root: &Path, script: &str) -> Command {
+    let mut godot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/godot"));
+    godot.args(["--headless", "--path", "game", "-s", script]).env("SHEAF_LIVE", DEFAULT_PORT.to_string());
+    godot.current_dir(root);
+    godot
+}
+
+/// The growth of the recording in the first three seconds of the fight, with the frames around the record.
+fn duel(root: &Path) {
+    let _sheaf = attach(root, "shooter", "duel.trace");
+    let length = || root.join("duel.trace").metadata().unwrap().len();
+    let mut game = Process::start(&mut godot(root, "duel.gd"));
+    game.wait_for("It wandered: true");
+    let (began, first_length) = (Instant::now(), length());
+    game.wait_for("It fights: true");
+    let each = (length() - first_length) as f64 / 1000.0 * 60.0 / began.elapsed().as_secs_f64();
+    println!("| A minute of a shooter's duel in Godot | {each:.1} KB | 50 KB | {:.2} |", each / 50.0);
 }
 
 fn an_hour(root: &Path) {
@@ -114,9 +135,7 @@ fn frames_with_a_thousand(root: &Path) {
 /// From the chart's file being written to the game's entering the new state.
 fn reload(root: &Path) {
     let _sheaf = attach(root, "sentry", "chase.trace");
-    let mut godot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/godot"));
-    godot.args(["--headless", "--path", "game", "-s", "chase.gd"]).env("SHEAF_LIVE", DEFAULT_PORT.to_string());
-    let mut game = Process::start(godot.current_dir(root));
+    let mut game = Process::start(&mut godot(root, "chase.gd"));
     game.wait_for("SentryBrain.fighting");
     let path = root.join("projects/sentry/instances/SentryBrain/SentryBrain.scxml");
     let sound = std::fs::read_to_string(&path).unwrap();

@@ -76,7 +76,7 @@ impl Drop for Process {
     }
 }
 
-/// Sheaf's commands that make the project `p` of `tests/fixtures/live`, from that folder, with its class in the language.
+/// The commands that make the project `p` from the files of `tests/fixtures/live`, with its class in the language.
 pub fn guard_commands(language: &str, folder: &str) -> String {
     let (_, extension) = LANGUAGES.into_iter().find(|(name, _)| *name == language).unwrap();
     let events = ["step", "met", "seen", "quit"].map(|event| format!("--game-event {event}")).join(" ");

@@ -9,6 +9,7 @@ pub mod counting;
 #[cfg(test)]
 pub mod expressions;
 #[cfg(test)]
+#[allow(dead_code, reason = "the command line's tests and the benchmarks share it")]
 pub mod game;
 #[cfg(test)]
 pub mod language;

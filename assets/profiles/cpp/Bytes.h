@@ -36,14 +36,14 @@ public:
         std::swap(capacity_, other.capacity_);
     }
 
-    void Add(int unit) {
+    SHEAF_INLINE void Add(int unit) {
         if (size_ == capacity_) {
             Grow(1);
         }
         units_[static_cast<std::size_t>(size_++)] = static_cast<Unit>(unit);
     }
 
-    void AddAll(const char* first, int count) {
+    SHEAF_INLINE void AddAll(const char* first, int count) {
         if (count > capacity_ - size_) {
             Grow(count);
         }
@@ -54,15 +54,16 @@ public:
     }
 
     /** Seven bits to a byte, the lowest first. */
-    void AddCount(std::int64_t count) {
-        for (; count > 127; count >>= 7) {
-            Add(static_cast<int>(count & 127) | 128);
+    SHEAF_INLINE void AddCount(std::int64_t count) {
+        if (count > 127) {
+            AddLargeCount(count);
+        } else {
+            Add(static_cast<int>(count));
         }
-        Add(static_cast<int>(count));
     }
 
-    void AddSingle(double number) { AddBitsOf<std::uint32_t>(static_cast<float>(number)); }
-    void AddDouble(double number) { AddBitsOf<std::uint64_t>(number); }
+    void AddSingle(double number) { AddBitsOf(static_cast<float>(number)); }
+    void AddDouble(double number) { AddBitsOf(number); }
 
     void AddText(std::string_view text) {
         AddCount(static_cast<std::int64_t>(text.size()));
@@ -80,15 +81,17 @@ private:
     /** Not a character type, since a compiler must take it that writing one of those changes any other field too. */
     enum class Unit : std::uint8_t {};
 
-    template <typename Whole, typename Number>
-    void AddBitsOf(Number number) {
-        Whole bits;
-        std::memcpy(&bits, &number, sizeof bits);
-        char units[sizeof bits];
-        for (std::size_t place = 0; place < sizeof bits; place++) {
-            units[place] = static_cast<char>(bits >> (8 * place));
+    SHEAF_APART void AddLargeCount(std::int64_t count) {
+        for (; count > 127; count >>= 7) {
+            Add(static_cast<int>(count & 127) | 128);
         }
-        AddAll(units, static_cast<int>(sizeof bits));
+        Add(static_cast<int>(count));
+    }
+
+    /** The lowest byte comes first, as in the memory of every processor that games run on. */
+    template <typename Number>
+    void AddBitsOf(Number number) {
+        AddAll(reinterpret_cast<const char*>(&number), static_cast<int>(sizeof number));
     }
 
     SHEAF_APART void Grow(int count) {

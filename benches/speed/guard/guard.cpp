@@ -38,7 +38,7 @@ struct Calls final : guard_ai::GuardCalls {
 template <typename Npc>
 void Play(std::vector<Npc>& npcs, const std::vector<Event>& events) {
     const Event* next = events.data();
-    for (std::size_t frame = 0; frame < FRAME_COUNT; frame++) {
+    while (next != events.data() + events.size()) {
         for (Npc& npc : npcs) {
             npc.Send(*next++);
         }
@@ -90,21 +90,21 @@ struct Holder {
     static void SetParameter(std::string_view, std::string_view) {}
 };
 
-void RecordedAndNot(const std::vector<Event>& events) {
+void RecordedAndNot(std::size_t count, const std::vector<Event>& events) {
     Calls calls;
     const guard_ai::Modules modules{&calls};
-    std::vector<guard_ai::Npc> plain(NPC_COUNT, guard_ai::Npc(&modules));
+    std::vector<guard_ai::Npc> plain(count, guard_ai::Npc(&modules));
     std::vector<guard_ai::Npc> recorded = plain;
     const std::string name;
     std::deque<Holder> holders;
     std::deque<sheaf::engine_parts::SubjectOf<Holder>> subjects;
-    for (std::size_t index = 0; index < NPC_COUNT; index++) {
+    for (std::size_t index = 0; index < count; index++) {
         subjects.emplace_back(holders.emplace_back(Holder{recorded[index]}), name);
         plain[index].Start();
         recorded[index].Start();
     }
-    Compare("A million events of 10,000 recorded guards", "not recorded", [&] { Play(recorded, events); },
-            [&] { Play(plain, events); });
+    Compare("A million events of " + std::to_string(count) + " recorded guards", "not recorded",
+            [&] { Play(recorded, events); }, [&] { Play(plain, events); });
 }
 #endif
 
@@ -115,7 +115,9 @@ int main() {
     std::vector<Event> events(NPC_COUNT * FRAME_COUNT);
     std::generate(events.begin(), events.end(), [&] { return kinds[random() % std::size(kinds)]; });
 #ifdef WITH_RECORD
-    RecordedAndNot(events);
+    for (const std::size_t count : {NPC_COUNT / 100, NPC_COUNT / 10, NPC_COUNT}) {
+        RecordedAndNot(count, events);
+    }
 #else
     Beside<ByHand>("a switch by hand", events);
 #endif

@@ -86,7 +86,8 @@ impl Form {
     fn fields(&mut self, ui: &mut Ui) {
         let field = |ui: &mut Ui, name: &str, text: &mut String, example: &str| {
             ui.allocate_ui(egui::vec2(260.0, 0.0), |ui| {
-                let field = |ui: &mut Ui| ui.add(line(text, example).desired_width(190.0)).accessible_name(name);
+                let spoken = format!("Sheaf's {}", name.to_lowercase());
+                let field = |ui: &mut Ui| ui.add(line(text, example).desired_width(190.0)).accessible_name(spoken);
                 split_row(ui, field, |ui| drop(ui.weak(name)));
             });
         };

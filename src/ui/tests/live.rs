@@ -67,14 +67,16 @@ fn a_game_is_tuned_paused_and_made_a_scenario_by_mouse() {
     let mut godot = window.godot();
     window.click("Live");
     assert!(window.picture().address.is_none(), "Sheaf listens only when it is asked to");
-    window.fill("Port", "0");
+    window.fill("Sheaf's port", "0");
     window.tap("Listen for a game");
     window.wait_until(|window| window.shows("Waiting for a game"));
     let address = window.picture().address.unwrap();
+    assert_ne!(address.port(), crate::live::DEFAULT_PORT);
     let mut game = Process::start(godot.env("SHEAF_LIVE", address.port().to_string()));
     window.wait_until(|window| window.shows("YardSentry: fighting"));
 
     window.tap("Tune");
+    window.tap_and_enter("Find a parameter", "cone");
     window.tap_and_enter("VisionCone.range", "14");
     window.wait_until(|window| window.shows("To see it at once, restart the NPC"));
     window.tap("Keep range");
@@ -82,7 +84,7 @@ fn a_game_is_tuned_paused_and_made_a_scenario_by_mouse() {
 
     window.tap("Breakpoints");
     window.tap_and_enter("Condition", "Vitals.helth < 1");
-    window.wait_until(|window| window.shows("`health`") || window.shows("health"));
+    window.wait_until(|window| window.shows("Did you mean"));
     window.tap_and_enter("Condition", "Vitals.health < 0.9");
     window.tap("Breakpoints (1)");
     window.tap("Send");
@@ -128,5 +130,5 @@ fn a_recording_is_opened_searched_rewound_and_tried_in_the_debugger() {
     window.fill("Find an NPC", "vault patrol");
     assert!(window.shows("VaultSentry: ") && !window.shows("HallSentry: "));
     window.click("Try a fix");
-    assert!(window.shows("Another event") && window.shows("alerted"));
+    assert!(window.shows("Next timer") && window.shows("may_attack"), "the debugger has the game's past");
 }

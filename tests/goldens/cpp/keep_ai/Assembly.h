@@ -3,6 +3,8 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include "keep_ai/Npc.h"
 #include "keep_ai/KeepAiBody.h"
 #include "sheaf/Argument.h"
+#include "sheaf/BlackBox.h"
 #include "sheaf/Task.h"
 
 
@@ -42,7 +45,10 @@ class Assembly : private sheaf::Host {
 public:
     /** `world` is what the classes sense and act through. The parameters must outlive the assembly. */
     explicit Assembly(const sheaf::Value& world = {}, const Parameters* parameters = &Npc::DEFAULTS, Mask mask = Mask::AllOn)
-        : npc(&modules, parameters, mask), world_(world) {}
+        : npc(&modules, parameters, mask), world_(world) {
+        Enlist();
+    }
+
     Assembly(const Assembly&) = delete;
     Assembly& operator=(const Assembly&) = delete;
 
@@ -58,8 +64,41 @@ public:
         adapters_.guard.npc_ = &npc;
     }
 
+    /** Changes a parameter of this NPC alone, for its chart and its class: `SetParameter("Guard.reach", "4.5")`. */
+    bool SetParameter(std::string_view name, std::string_view text) {
+        if (!OwnParameters().Set(name, text)) {
+            return false;
+        }
+        if (name == "Guard.speed" && classes.guard) {
+            classes.guard->speed = static_cast<double>(sheaf::Argument(sheaf::Value(npc.GetParameters().guard.speed)).Number());
+        }
+        npc.ParametersHaveChanged();
+        return true;
+    }
+
+    /** What Sheaf's list of the game's NPCs calls it. */
+    void NameInSheaf(std::string name) {
+        nameInSheaf_ = std::move(name);
+        if (subject_) {
+            subject_->isIntroduced = false;
+        }
+    }
+
+    /** Has Sheaf show it. */
+    void PickInSheaf() const {
+        if (subject_) {
+            sheaf::engine_parts::BlackBox::Get().pickedId = subject_->recording.tape.id;
+        }
+    }
+
     /** One frame: each class looks at the game, what it sends is delivered, and then time passes. */
     bool Update(double seconds) {
+#if SHEAF_LIVE
+        Enlist();
+        if (subject_ && sheaf::engine_parts::BlackBox::Get().poll) {
+            sheaf::engine_parts::BlackBox::Get().poll();
+        }
+#endif
         Flush();
         return TellAfter(npc.Tick(seconds));
     }
@@ -105,6 +144,14 @@ private:
         }
     }
 
+    void Enlist() {
+#if SHEAF_LIVE
+        if (!subject_ && sheaf::engine_parts::BlackBox::Get().isOn) {
+            subject_ = std::make_unique<sheaf::engine_parts::SubjectOf<Assembly>>(*this, nameInSheaf_);
+        }
+#endif
+    }
+
     sheaf::Listeners& OwnListeners() {
         if (!listeners_) {
             listeners_ = std::make_unique<sheaf::Listeners>();
@@ -138,7 +185,7 @@ private:
     sheaf::Value world_;
     std::unique_ptr<sheaf::Listeners> listeners_;
     std::unique_ptr<KeepAiBodyUse> bodyUse_;
-    /** Made when the inspector has set one. */
+    /** Made when the inspector or the game has set one. */
     std::unique_ptr<Parameters> ownParameters_;
     std::vector<std::pair<const char*, sheaf::Value>> posted_;
 
@@ -171,6 +218,11 @@ public:
         &skeletons.bell,
         &skeletons.members,
     };
+
+private:
+    std::string nameInSheaf_;
+    /** The last, since it looks at the NPC once more as it goes. */
+    std::unique_ptr<sheaf::engine_parts::Subject> subject_;
 };
 
 }  // namespace keep_ai

@@ -86,6 +86,13 @@ struct Tables {
     static constexpr int PART_COUNT = 20;
     static constexpr std::uint32_t PARTS_DIGEST = 335838191u;
 
+    /** What the numbers in a record stand for. Only a build that records has it in its program. */
+    static constexpr const char* LEGEND[] = {
+        "{\"project\":\"keep\",\"language\":\"cpp\",\"is_crowd\":false,\"instances\":[[\"Guard\",3956929730],[\"Bell\",3753762455]],\"masks\":[{\"name\":\"\",\"off\":[]},{\"name\":\"silent\",\"off\":[1]}],\"events\":[\"\",\"\",\"alarm\",\"done.state.legs\",\"recovered\",\"seen\",\"shot\",\"spent\",\"stunned\",\"turn\"],\"questions\":[[0,\"walk()\"],[0,\"isBrave()\"],[1,\"volume()\"],[1,\"ring(\\\"dong\\\")\"]],\"parameters\":[[0,\"speed\"]],\"slots\":[{\"instance\":0,\"states\":[\"awake\",\"dazed\"]},{\"instance\":0,\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]},{\"instance\":0,\"states\":[\"arms\",\"ready\",\"shooting\"]},{\"instance\":1,\"states\":[\"quiet\"]},{\"instance\":0,\"history\":\"last\",\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]}],\"variables\":[{\"held\":[0,\"variable\",\"arrows\"]},{\"held\":[0,\"variable\",\"foe\"]}]}",
+    };
+    static constexpr int LEGEND_PIECES = 1;
+    static constexpr std::uint32_t LEGEND_KEY = 3159262775u;
+
     static constexpr bool IsOff([[maybe_unused]] int mask, [[maybe_unused]] int instance) {
         if (mask == static_cast<int>(Mask::Silent)) {
             return instance == 1;
@@ -230,8 +237,8 @@ private:
         return true;
     }
 
-    void NoteParameters() {
-        NoteParameter(0, "speed", parameters->guard.speed);
+    void NoteParameters([[maybe_unused]] bool isForTape) {
+        NoteParameter(isForTape, 0, "speed", parameters->guard.speed);
     }
 
     /** Guard.scxml, line 20 */
@@ -288,6 +295,7 @@ private:
     void Guard_Settle() {
         for (int round = 0; MayGoOn(round); round++) {
             if (Guard_Eventless()) {
+                RecordMove();
                 continue;
             }
             if (!NextRaised()) {
@@ -491,6 +499,9 @@ private:
         if (IsTraced()) {
             NoteAnswer(0, "isBrave()", Of(answer));
         }
+        if (IsRecorded()) {
+            RecordAnswer(1, Of(answer));
+        }
         return answer;
     }
 
@@ -627,6 +638,9 @@ private:
             NoteArgument(argument1);
             NoteAnswer(0, "walk()", Null);
         }
+        if (IsRecorded()) {
+            RecordCall(0);
+        }
     }
 
     /** Guard.scxml, line 13 */
@@ -690,6 +704,9 @@ private:
             NoteArgument(argument1);
             NoteAnswer(1, "ring(\"dong\")", Null);
         }
+        if (IsRecorded()) {
+            RecordCall(3);
+        }
     }
 
     /** Bell.scxml, line 4 */
@@ -697,6 +714,9 @@ private:
         bool answer = modules->bell->Volume();
         if (IsTraced()) {
             NoteAnswer(1, "volume()", Of(answer));
+        }
+        if (IsRecorded()) {
+            RecordAnswer(2, Of(answer));
         }
         return answer;
     }

@@ -5,12 +5,14 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "sheaf/Bytes.h"
 #include "sheaf/Log.h"
 #include "sheaf/Operators.h"
 #include "sheaf/Saving.h"
@@ -26,7 +28,7 @@ namespace engine_parts {
 inline constexpr const Value& Null = Operators::Null;
 
 struct Numbering {
-    Objects* objects;
+    Objects* objects = nullptr;
 
     bool IsGiven() const { return objects != nullptr; }
     std::int64_t IdOf(const Value& held) const { return objects->IdOf(held); }
@@ -172,6 +174,109 @@ struct Bits {
     }
 };
 
+/** An NPC's recent past: all that the game has told and answered it. Each page begins with a snapshot. */
+struct Tape {
+    Bytes page{};
+    /** The size at which the page is turned. */
+    int fullAt{};
+    /** The microseconds in which nothing has happened. They are written only when something does. */
+    std::int64_t idle{};
+    std::int64_t lastIdle{};
+    /** The microseconds since the record began. */
+    std::int64_t age{};
+    /** The tick in hand has changed something. */
+    bool hasMoved{};
+    /** What is written now counts for nothing, until the next snapshot. */
+    bool isBroken = true;
+    int id{};
+    Bytes earlier{};
+    /** How many bytes came before this page, and how many Sheaf has. Less than 0 if it has none. */
+    std::int64_t before{};
+    std::int64_t sent = -1;
+    /** The age at which the next check is due, and the page's size after the last. */
+    std::int64_t checkAt{};
+    int checkedSize{};
+    /** What the last check found. A value stands here as a digest. */
+    Ints knownSlots{};
+    Ints knownVariables{};
+    Ints knownParameters{};
+    int nextParameter{};
+    /** The objects that have been named, and where the last name was written. */
+    Ints objects{};
+    int namedAt{};
+
+    void PutEntry(int sort, int number) {
+        page.AddCount(8 * number + sort);
+    }
+
+    void PutIdleTime() {
+        if (idle > 0 && idle == lastIdle) {
+            PutEntry(4 /* Entry */, 7 /* IdleAgain */);
+        } else if (idle > 0) {
+            PutEntry(4 /* Entry */, 6 /* Idle */);
+            page.AddCount(idle);
+            lastIdle = idle;
+        }
+        idle = 0;
+    }
+
+    void Turn() {
+        before += page.Size();
+        earlier.Swap(page);
+        page.Cut(0);
+    }
+
+    void ForgetAll() {
+        knownSlots.Clear();
+        knownVariables.Clear();
+        knownParameters.Clear();
+        objects.Clear();
+        lastIdle = 0;
+    }
+
+    /** Takes back what has been written since the page had this size. */
+    void Rewind(int mark) {
+        page.Cut(mark);
+        if (namedAt > mark) {
+            objects.Clear();
+            namedAt = 0;
+        }
+    }
+
+    /** Takes it back only if it is what was written for the item the last time. */
+    void RewindIfKnown(int mark, Ints& known, int item) {
+        std::int64_t digest = 1;
+        for (int index = mark; index < page.Size(); index++) {
+            digest = (digest * 16777619 + page.At(index)) % 2147483629;
+        }
+        while (known.Size() <= item) {
+            known.Add(-1);
+        }
+        if (known.At(item) == static_cast<int>(digest)) {
+            Rewind(mark);
+        }
+        known.Set(item, static_cast<int>(digest));
+    }
+
+    /** The frames with what Sheaf does not have yet. */
+    void PutNews(Bytes& frames) {
+        PutUnsent(frames, earlier, before - earlier.Size());
+        PutUnsent(frames, page, before);
+    }
+
+    void PutUnsent(Bytes& frames, Bytes& source, std::int64_t first) {
+        if (source.Size() == 0 || sent >= first + source.Size()) {
+            return;
+        }
+        if (sent > first) {
+            frames.AddFrame(6 /* MoreOfPage */, id, source, static_cast<int>((sent - first)));
+        } else {
+            frames.AddFrame(sent == first ? 4 /* Page */ : 5 /* PageAfterGap */, id, source, 0);
+        }
+        sent = first + source.Size();
+    }
+};
+
 /** What a save holds, in the numbers that the NPC has now. */
 struct Restored {
     Ints numbers{};
@@ -180,6 +285,23 @@ struct Restored {
     /** For each part, the digit 1 if the save has it, and else 0. */
     Ints found{};
 };
+
+/** A recorded NPC keeps its trace here too, so that no NPC is larger for the chance of being recorded. */
+struct alignas(64) Recording {
+    Trace* trace = nullptr;
+    Tape tape;
+};
+
+inline int IdentityOf(const Value& object) { return static_cast<int>(object.objectHash() & 0x7fffffff); }
+
+/** By identity. An object is never asked for its name, since it may have been destroyed. */
+inline std::map<int, std::string>& ObjectNames() {
+    static auto& names = *new std::map<int, std::string>;
+    return names;
+}
+
+template <typename Assembly>
+class SubjectOf;
 
 /** The event in hand. It lies on the stack, so that an NPC at rest holds only its states. */
 struct Frame {
@@ -211,7 +333,9 @@ public:
     bool Start() {
         if (mode == ModeNew) {
             Note("start");
+            RecordStart();
             Step(CauseStart, 0, Null, Null);
+            RecordResumption();
         }
         return !HasStopped();
     }
@@ -222,7 +346,7 @@ public:
     }
 
     bool IsSettled() const {
-        return mode == ModeReady || mode == ModeTraced;
+        return mode == ModeReady || mode == ModeWatched;
     }
 
     /** Whether a state is active, by its number. Of a population's states that share a constant, only the first is. */
@@ -233,7 +357,7 @@ public:
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
     bool Tick(double seconds) {
         if (mode != ModeReady || NeedsTick()) {
-            return PassTime(seconds);
+            return mode == ModeWatched ? PassWatchedTime(seconds) : PassTime(seconds);
         }
         if (isTimerSet) {
             std::int64_t passed = MicrosecondsIn(seconds);
@@ -272,6 +396,7 @@ public:
         if (Tables::SEED_VARIABLE >= 0 && !IsStepping()) {
             SetNumber(Tables::SEED_VARIABLE, seed < 0 ? seed + TwoToThe32 : seed + 0.0);
             NoteSeed();
+            RecordSetting(11 /* Seed */, VariableAt(Tables::SEED_VARIABLE));
         }
     }
 
@@ -281,6 +406,7 @@ public:
             return false;
         }
         Note("restore");
+        RecordStop();
         Step(CauseStop, 0, Null, Null);
         return true;
     }
@@ -305,14 +431,10 @@ public:
     }
 
     /** Delivers the event and all that follows from it. During a call from a chart, it only queues the event. */
-    bool Send(typename Tables::Event event) {
-        return Ignores(static_cast<int>(event)) || SendNumber(static_cast<int>(event), Null);
-    }
+    bool Send(typename Tables::Event event) { return SendNumber(static_cast<int>(event), Null); }
 
     /** The payload is copied, since a call from a chart may change the original. */
-    bool Send(typename Tables::Event event, Value payload) {
-        return Ignores(static_cast<int>(event)) || SendNumber(static_cast<int>(event), payload);
-    }
+    bool Send(typename Tables::Event event, Value payload) { return SendNumber(static_cast<int>(event), payload); }
 
     /** The same, by name. A chart that hears `door` hears `door.open` too. */
     bool Send(std::string_view name, const Value& payload = Null) { return ReceiveByName(name, payload); }
@@ -324,9 +446,12 @@ public:
 
     /** It may be given between any two frames, and a replay begins there. Null ends the tracing. */
     void SetTrace(Trace* trace) {
-        trace_ = trace;
+        (isRecorded_ ? outlet_.recording->trace : outlet_.trace) = trace;
         TraceHasChanged();
     }
+
+    /** Call it after changing the parameters, so that a trace and Sheaf know from when the new values count. */
+    void ParametersHaveChanged() { NoteNewParameters(); }
 
     /** Bytes that can be restored after a patch too. None if it cannot be saved, and the report then says why. */
     std::vector<std::uint8_t> Save(Objects* objects = nullptr, std::vector<std::string>* report = nullptr) const {
@@ -364,8 +489,10 @@ protected:
 #ifdef SHEAF_NO_TRACE
     static constexpr bool IsTraced() { return false; }
 #else
-    bool IsTraced() const { return trace_ != nullptr; }
+    bool IsTraced() const { return (IsRecorded() ? outlet_.recording->trace : outlet_.trace) != nullptr; }
 #endif
+
+    bool IsRecorded() const { return SHEAF_LIVE && isRecorded_; }
 
     bool IsActiveAt(int state) const {
         int number = Slot(Tables::STATES[4 * state + 1]);
@@ -385,6 +512,7 @@ protected:
     SHEAF_APART bool Receive(int eventId, const Value& sentPayload, const Value& name) {
         if (IsStepping() && !HasStopped()) {
             NoteEvent("sent", eventId, sentPayload, name);
+            RecordSent(eventId, sentPayload, name);
             Work().ai.items.Add().Fill(eventId, sentPayload, name);
             return true;
         }
@@ -394,6 +522,7 @@ protected:
         NoteIdleTime();
         ForgetDestroyed();
         NoteEvent("send", eventId, sentPayload, name);
+        RecordEvent(eventId, sentPayload, name);
         Step(CauseEvent, eventId, sentPayload, name);
         return !HasStopped();
     }
@@ -480,6 +609,7 @@ protected:
             return false;
         }
         scratch.isOnRaised = true;
+        RecordMove();
         return true;
     }
 
@@ -607,6 +737,7 @@ protected:
 
     /** SplitMix32. */
     double NextRandom() {
+        RecordMove();
         double last = NumberOf(VariableAt(Tables::SEED_VARIABLE));
         std::int64_t state = LowBits(static_cast<std::int64_t>(((last >= 0 && last < TwoToThe32 ? last : 0.0) + 2654435769.0)));
         SetNumber(Tables::SEED_VARIABLE, static_cast<double>(state));
@@ -670,8 +801,11 @@ protected:
         Tracer().Line("answer", Tables::INSTANCE_NAMES[instance], question, value);
     }
 
-    void NoteParameter(int instance, std::string_view name, const Value& value) {
-        if (IsOn(instance)) {
+    void NoteParameter(bool isForTape, int instance, std::string_view name, const Value& value) {
+        if (isForTape) {
+            RecordIfChanged(OwnTape().knownParameters, OwnTape().nextParameter, value);
+            OwnTape().nextParameter += 1;
+        } else if (IsOn(instance)) {
             Tracer().Line("parameter", Tables::INSTANCE_NAMES[instance], name, value);
         }
     }
@@ -681,6 +815,9 @@ protected:
         if (IsTraced()) {
             Tracer().Line("member", Tables::INSTANCE_NAMES[instance], name, value);
         }
+        if (IsRecorded()) {
+            RecordMember(instance, name, value);
+        }
         return value;
     }
 
@@ -689,7 +826,26 @@ protected:
         if (IsTraced()) {
             Tracer().Line("member", Tables::INSTANCE_NAMES[instance], name, result);
         }
+        if (IsRecorded()) {
+            RecordMember(instance, name, Of(result));
+        }
         return result;
+    }
+
+    void RecordCall(int question) {
+        OwnTape().PutEntry(2 /* Call */, question);
+    }
+
+    void RecordAnswer(int question, const Value& value) {
+        OwnTape().PutEntry(3 /* Answer */, question);
+        RecordValue(value, 0);
+    }
+
+    /** Keeps the tick in hand in the record. */
+    void RecordMove() {
+        if (IsRecorded()) {
+            OwnTape().hasMoved = true;
+        }
     }
 
     bool WasSaved(int part) {
@@ -712,9 +868,13 @@ protected:
     std::array<typename Tables::Slot, Tables::SLOT_COUNT> active{};
 
 private:
+    template <typename Assembly>
+    friend class SubjectOf;
+
     static constexpr std::uint8_t ModeNew = 0;
     static constexpr std::uint8_t ModeReady = 1;
-    static constexpr std::uint8_t ModeTraced = 2;
+    /** Settled, and traced or recorded, so that no step takes the short way. */
+    static constexpr std::uint8_t ModeWatched = 2;
     static constexpr std::uint8_t ModeBusy = 3;
     static constexpr std::uint8_t ModeStopped = 4;
     static constexpr int CauseStart = 0;
@@ -728,6 +888,7 @@ private:
     static constexpr int Stranger = 1;
     static constexpr int MaxTimers = 255;
     static constexpr double TwoToThe32 = 4294967296.0;
+    static constexpr int PageBytes = 16384;
     /** Begins a save that names its parts. */
     static constexpr int NamedSave = 1179011923;
     static constexpr int PartInstance = 0;
@@ -752,8 +913,13 @@ private:
         return false;
     }
 
+    /** Such an NPC needs its inputs written down, and may then take the short way too. */
+    bool IsOnlyRecorded() {
+        return IsRecorded() && mode == ModeWatched && !IsTraced();
+    }
+
     std::uint8_t RestingMode() const {
-        return IsTraced() ? ModeTraced : ModeReady;
+        return IsTraced() || IsRecorded() ? ModeWatched : ModeReady;
     }
 
     void RunStep(int cause, int eventId, const Value& sentPayload, const Value& name) {
@@ -861,6 +1027,19 @@ private:
         return Stranger;
     }
 
+    bool PassWatchedTime(double seconds) {
+        std::int64_t passed = MicrosecondsIn(seconds);
+        if (!IsOnlyRecorded() || NeedsTick() || (isTimerSet && untilFirstTimer <= passed)) {
+            return PassTime(seconds);
+        }
+        if (isTimerSet) {
+            untilFirstTimer -= passed;
+        }
+        OwnTape().age += passed;
+        OwnTape().idle += passed;
+        return true;
+    }
+
     static std::int64_t MicrosecondsIn(double seconds) {
         return seconds > 0 ? static_cast<std::int64_t>(((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0 + 0.5)) : 0;
     }
@@ -877,8 +1056,19 @@ private:
         if (IsTraced()) {
             Tracer().AddWait(left);
         }
+        int mark = IsRecorded() ? BeginRecordedTick(left) : -1;
+        FireTimersAndTick(left);
+        if (mark >= 0 && IsRecorded()) {
+            EndRecordedTick(mark);
+        }
+        return !HasStopped();
+    }
+
+    void FireTimersAndTick(std::int64_t microseconds) {
+        std::int64_t left = microseconds;
         int firedAtOnce = 0;
         while (isTimerSet && untilFirstTimer <= left) {
+            RecordMove();
             firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
             left -= untilFirstTimer;
             Grow(untilFirstTimer);
@@ -891,7 +1081,7 @@ private:
                 Step(CauseTimer, 0, Null, Null);
             }
             if (HasStopped()) {
-                return false;
+                return;
             }
         }
         if (isTimerSet) {
@@ -900,7 +1090,6 @@ private:
         Grow(left);
         NoteWhetherWaitGoesOn(false);
         Step(CauseTick, 0, Null, Null);
-        return !HasStopped();
     }
 
     void Grow(std::int64_t microseconds) {
@@ -1005,7 +1194,7 @@ private:
             ForgetWritten();
             Tracer().Line("npc", Tables::PROJECT, Tables::MASK_FINGERPRINTS[mask], Tables::MASK_NAMES[mask]);
             Tracer().Line("version", OfCount(2));
-            NoteParameters();
+            NoteParameters(false);
             NoteSeed();
             NoteSnapshot();
         }
@@ -1090,6 +1279,13 @@ private:
         }
     }
 
+    void NoteDestroyed(const Value& held) {
+        if (IsTraced()) {
+            Tracer().Line("gone", held);
+        }
+        RecordSetting(12 /* Destroyed */, held);
+    }
+
     void Note(std::string_view word) {
         if (IsTraced()) {
             Tracer().Line(word);
@@ -1122,6 +1318,285 @@ private:
             Note(HasStopped() ? "stopped" : "settled");
             Tracer().Flush();
         }
+    }
+
+    void RecordMember(int instance, std::string_view name, const Value& value) {
+        OwnTape().PutEntry(4 /* Entry */, 10 /* Member */);
+        OwnTape().page.AddCount(instance);
+        OwnTape().page.AddText(name);
+        RecordValue(value, 0);
+    }
+
+    void RecordEvent(int eventId, const Value& sentPayload, const Value& name) {
+        if (!IsRecorded()) {
+            return;
+        }
+        TurnFullPage();
+        OwnTape().PutIdleTime();
+        if (!IsNull(name)) {
+            RecordNamed(8 /* NamedEvent */, name, sentPayload);
+        } else if (IsNull(sentPayload)) {
+            OwnTape().PutEntry(0 /* Event */, eventId);
+        } else {
+            OwnTape().PutEntry(1 /* EventWithPayload */, eventId);
+            RecordValue(sentPayload, 0);
+        }
+    }
+
+    /** An event that the game sends during a call from a chart. */
+    void RecordSent(int eventId, const Value& sentPayload, const Value& name) {
+        if (IsRecorded()) {
+            RecordMove();
+            RecordNamed(9 /* Sent */, NameOf(eventId, name), sentPayload);
+        }
+    }
+
+    void RecordNamed(int entry, const Value& name, const Value& sentPayload) {
+        OwnTape().PutEntry(4 /* Entry */, entry);
+        OwnTape().page.AddText(TextOf(name));
+        RecordValue(sentPayload, 0);
+    }
+
+    /** A seed, or an object that has been destroyed. */
+    void RecordSetting(int entry, const Value& value) {
+        if (IsRecorded() && !OwnTape().isBroken) {
+            OwnTape().PutEntry(4 /* Entry */, entry);
+            RecordValue(value, 0);
+        }
+    }
+
+    /** Returns where the tick begins on the page. */
+    int BeginRecordedTick(std::int64_t microseconds) {
+        TurnFullPage();
+        auto& own = OwnTape();
+        int mark = own.page.Size();
+        own.age += microseconds;
+        own.idle += microseconds;
+        own.hasMoved = false;
+        own.PutEntry(4 /* Entry */, 5 /* Tick */);
+        own.page.AddCount(own.idle);
+        return mark;
+    }
+
+    /** A tick that has changed nothing leaves only its time behind, whatever its guards have asked. */
+    void EndRecordedTick(int mark) {
+        if (OwnTape().hasMoved || HasStopped()) {
+            OwnTape().idle = 0;
+        } else {
+            OwnTape().Rewind(mark);
+        }
+    }
+
+    /** Only an NPC's first start is replayed. After any other there is a snapshot. */
+    void RecordStart() {
+        if (IsRecorded() && OwnTape().fullAt == 0) {
+            RecordHead(0 /* Start */);
+        } else {
+            RecordStop();
+        }
+    }
+
+    void RecordStop() {
+        if (IsRecorded() && !OwnTape().isBroken) {
+            OwnTape().PutIdleTime();
+            OwnTape().PutEntry(4 /* Entry */, 14 /* Stop */);
+            OwnTape().isBroken = true;
+        }
+    }
+
+    void RecordResumption() {
+        if (IsRecorded() && OwnTape().isBroken && IsSettled()) {
+            RecordHead(2 /* Resume */);
+        }
+    }
+
+    void TurnFullPage() {
+        if (OwnTape().page.Size() >= OwnTape().fullAt) {
+            RecordHead(1 /* Turn */);
+        }
+    }
+
+    /** All that a replay needs in order to begin here. */
+    SHEAF_APART void RecordHead(int entry) {
+        auto& own = OwnTape();
+        own.PutIdleTime();
+        bool isFull = own.page.Size() >= own.fullAt;
+        if (isFull) {
+            own.Turn();
+        }
+        own.ForgetAll();
+        own.isBroken = false;
+        own.PutEntry(4 /* Entry */, entry);
+        own.page.AddCount(own.age);
+        RecordChanges();
+        if (isFull) {
+            own.fullAt = own.page.Size() + PageBytes;
+        }
+    }
+
+    /** What is not as at the last check. Each list ends with a 0. */
+    void RecordChanges() {
+        auto& own = OwnTape();
+        RecordParameters();
+        for (int index = 0; index < Tables::SLOT_COUNT; index++) {
+            if (index == own.knownSlots.Size()) {
+                own.knownSlots.Add(0);
+            }
+            if (Slot(index) != own.knownSlots.At(index)) {
+                own.knownSlots.Set(index, Slot(index));
+                own.page.AddCount(index + 1);
+                own.page.AddCount(Slot(index));
+            }
+        }
+        own.page.Add(0);
+        for (int index = 0; index < Tables::VARIABLE_COUNT; index++) {
+            RecordIfChanged(own.knownVariables, index, VariableAt(index));
+        }
+        own.page.Add(0);
+        RecordTimers();
+        own.checkedSize = own.page.Size();
+    }
+
+    void RecordParameters() {
+        OwnTape().nextParameter = 0;
+        NoteParameters(true);
+        OwnTape().page.Add(0);
+    }
+
+    void RecordIfChanged(Ints& known, int item, const Value& value) {
+        int mark = OwnTape().page.Size();
+        OwnTape().page.AddCount(item + 1);
+        RecordValue(value, 0);
+        OwnTape().RewindIfKnown(mark, known, item);
+    }
+
+    void RecordTimers() {
+        auto& page = OwnTape().page;
+        page.AddCount(timers.Size());
+        for (int place = 0; place < timers.Size(); place++) {
+            auto& timer = timers.At(place);
+            page.AddCount(timer.instance);
+            page.AddCount(timer.message.eventId);
+            page.AddCount(timer.left - UncountedTime());
+            RecordValue(timer.message.name, 0);
+            RecordValue(timer.id, 0);
+            RecordValue(timer.message.payload, 0);
+        }
+    }
+
+    void RecordValue(const Value& value, int depth) {
+        auto& page = OwnTape().page;
+        int kind = KindOf(value);
+        if (kind == KindBoolean) {
+            page.Add(NumberOf(value) > 0 ? 2 /* True */ : 1 /* False */);
+        } else if (kind == KindNumber) {
+            RecordNumber(NumberOf(value));
+        } else if (kind == KindText) {
+            page.Add(5 /* Text */);
+            page.AddText(TextOf(value));
+        } else if (kind == KindObject) {
+            RecordObject(value);
+        } else if (kind == KindNull || depth > 16) {
+            page.Add(0 /* Null */);
+        } else if (kind == KindList || !RecordPoint(value)) {
+            page.Add(kind == KindList ? 6 /* List */ : 7 /* Record */);
+            page.AddCount(CountOf(value));
+            for (int place = 0; place < CountOf(value); place++) {
+                RecordValue(ItemOf(value, place), depth + 1);
+            }
+        }
+    }
+
+    /** No digit is lost, and a zero keeps its sign. */
+    void RecordNumber(double number) {
+        auto& page = OwnTape().page;
+        bool isSmall = number >= 0 && number < 256 - 32 && MathFloor(number) == number;
+        if (isSmall && (number > 0 || BitsOf(number) == 0)) {
+            page.Add(32 + static_cast<int>(number));
+        } else if (FitsSingle(number)) {
+            page.Add(3 /* Single */);
+            page.AddSingle(number);
+        } else {
+            page.Add(4 /* Double */);
+            page.AddDouble(number);
+        }
+    }
+
+    /** Writes nothing unless the record is just `x`, `y` and perhaps `z`, as an engine's vector gives them. */
+    SHEAF_APART bool RecordPoint(const Value& value) {
+        int count = CountOf(value);
+        if (count != 4 && count != 6) {
+            return false;
+        }
+        auto& page = OwnTape().page;
+        int mark = page.Size();
+        page.Add(count == 4 ? 8 /* FlatPoint */ : 9 /* Point */);
+        for (int axis = 0; 2 * axis < count; axis++) {
+            std::string_view name = TextOf(ItemOf(value, 2 * axis));
+            bool isAxis = LengthOf(name) == 1 && UnitAt(name, 0) == 'x' + axis;
+            bool isNumber = IsNumeric(ItemOf(value, 2 * axis + 1));
+            double along = isNumber ? NumberOf(ItemOf(value, 2 * axis + 1)) : 0;
+            if (!isAxis || !isNumber || !FitsSingle(along)) {
+                page.Cut(mark);
+                return false;
+            }
+            page.AddSingle(along);
+        }
+        return true;
+    }
+
+    void RecordObject(const Value& value) {
+        auto& own = OwnTape();
+        int identity = IdentityOf(value);
+        for (int place = 0; place < own.objects.Size(); place++) {
+            if (own.objects.At(place) == identity) {
+                own.page.Add(11 /* KnownObject */);
+                own.page.Add(place);
+                return;
+            }
+        }
+        if (own.objects.Size() == 64) {
+            own.objects.Clear();
+        }
+        own.page.Add(10 /* NewObject */);
+        own.page.Add(own.objects.Size());
+        own.page.AddCount(identity);
+        own.page.AddText(LabelOf(value));
+        own.objects.Add(identity);
+        own.namedAt = own.page.Size();
+    }
+
+    /** In microseconds. The id keeps a crowd's checks from all falling into one frame. */
+    int CheckInterval() {
+        return 750000 + OwnTape().id % 50 * 10000;
+    }
+
+    int VariableCalled(std::string_view instance, std::string_view name) {
+        int owner = 0;
+        for (int part = 0; part < Tables::PART_COUNT; part++) {
+            if (PartKind(part) == PartInstance) {
+                owner = PartPlace(part);
+            }
+            bool isNamed = PartKind(part) == PartVariable && IsSameText(Tables::PART_NAMES[2 * part + 1], name);
+            if (isNamed && IsOn(owner) && IsSameText(Tables::INSTANCE_NAMES[owner], instance)) {
+                return PartPlace(part);
+            }
+        }
+        return -1;
+    }
+
+    /** The variable's event tells the others of it. If it has none, waiting guards are tried again. */
+    void AssignFromOutside(int variable, const Value& value, int published) {
+        Note("restore");
+        ForgetDestroyed();
+        TurnFullPage();
+        OwnTape().PutIdleTime();
+        OwnTape().PutEntry(4 /* Entry */, 13 /* Assign */);
+        OwnTape().page.AddCount(variable);
+        RecordValue(value, 0);
+        SetVariable(variable, value);
+        Step(published >= 0 ? CauseEvent : CauseTick, published >= 0 ? published : 0, value, Null);
+        NoteSnapshot();
     }
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
@@ -1183,6 +1658,7 @@ private:
 
     void Adopt(Ints& numbers, Pool<Held>& values, Pool<Timer>& pending) {
         Note("restore");
+        RecordStop();
         for (int index = 0; index < Tables::SLOT_COUNT; index++) {
             SetSlot(index, numbers.At(index));
         }
@@ -1497,6 +1973,7 @@ private:
             Remark(bits, "The save is damaged.");
         } else {
             NoteSnapshot();
+            RecordResumption();
         }
         return isRestored;
     }
@@ -1724,6 +2201,126 @@ private:
         return false;
     }
 
+    /** The record begins now, on the tape that the NPC has just been given. */
+    void BeginRecord(int id, std::int64_t age) {
+        OwnTape().id = id;
+        OwnTape().age = age;
+        if (IsSettled()) {
+            mode = RestingMode();
+        }
+        RecordResumption();
+    }
+
+    /** Stands for all that the numbers in a record mean. */
+    std::int64_t ChartsKey() {
+        return Tables::LEGEND_KEY;
+    }
+
+    void PutCharts(Bytes& frames) {
+        Bytes content;
+        for (int piece = 0; piece < Tables::LEGEND_PIECES; piece++) {
+            content.AddText(Tables::LEGEND[piece]);
+        }
+        frames.AddFrame(2 /* Charts */, Tables::LEGEND_KEY, content, 0);
+    }
+
+    /** Says which NPC the pages that follow are of, and whether they are older than the connection. */
+    void PutName(Bytes& frames, std::string_view name, bool isPast) {
+        Bytes content;
+        content.AddCount(Tables::LEGEND_KEY);
+        content.AddCount(mask);
+        content.AddText(name);
+        content.Add(isPast ? 1 : 0);
+        frames.AddFrame(3 /* Npc */, OwnTape().id, content, 0);
+    }
+
+    /** What has happened since the last time. About once a second, and if it is `isLast`, that ends with a check. */
+    void PutNews(Bytes& frames, bool isLast) {
+        if (IsStepping()) {
+            return;
+        }
+        auto& own = OwnTape();
+        if (HasStopped()) {
+            RecordStop();
+        }
+        bool isDue = own.age >= own.checkAt && own.page.Size() != own.checkedSize;
+        if (!own.isBroken && (isDue || isLast)) {
+            own.checkAt = own.age + CheckInterval();
+            own.PutIdleTime();
+            own.PutEntry(4 /* Entry */, 3 /* Check */);
+            RecordChanges();
+        }
+        own.PutNews(frames);
+    }
+
+    void ForgetWhatWasSent() {
+        OwnTape().sent = -1;
+    }
+
+    /** Both pages, for a bug report. That may be written in the middle of a step, as an exception passes. */
+    void PutPast(Bytes& frames) {
+        std::int64_t sent = OwnTape().sent;
+        ForgetWhatWasSent();
+        PutNews(frames, true);
+        OwnTape().PutNews(frames);
+        OwnTape().sent = sent;
+    }
+
+    /** Adds to the body of an `Idle` frame. */
+    void PutIdle(Bytes& content) {
+        if (OwnTape().idle > 0 && IsSettled()) {
+            content.AddCount(OwnTape().id);
+            content.AddCount(OwnTape().age);
+        }
+    }
+
+    /** The game, or Sheaf, has changed a parameter. In a step, the next check finds that. */
+    void NoteNewParameters() {
+        if (IsTraced() && !IsStepping()) {
+            NoteIdleTime();
+            NoteParameters(false);
+        }
+        if (IsRecorded() && IsSettled()) {
+            OwnTape().PutEntry(4 /* Entry */, 4 /* Parameters */);
+            RecordParameters();
+        }
+    }
+
+    /** An order's texts and values are packed as a save's are. One that makes no sense is passed over. */
+    void Obey(int order, Bytes& content) {
+        if (order == 73 /* Restart */ && mode != ModeNew) {
+            Restart();
+        }
+        if (!IsSettled()) {
+            return;
+        }
+        Bits bits;
+        for (int index = 0; index < content.Size(); index++) {
+            bits.bytes.Add(content.At(index));
+        }
+        Numbering objects;
+        Value name = TakeText(bits);
+        Value value = TakeValue(bits, objects);
+        if (order == 70 /* Snapshot */) {
+            RecordHead(2 /* Resume */);
+        } else if (order == 68 /* Send */ && bits.isSound) {
+            ReceiveByName(TextOf(name), value);
+        } else if (order == 69 /* Assign */) {
+            Value instance = TakeText(bits);
+            Value published = TakeText(bits);
+            int variable = VariableCalled(TextOf(instance), TextOf(name));
+            if (bits.isSound && variable >= 0 && FitsVariable(variable, value)) {
+                AssignFromOutside(variable, value, EventNamed(TextOf(published)));
+            }
+        }
+    }
+
+    void SetRecording(Recording* recording) {
+        recording->trace = outlet_.trace;
+        outlet_.recording = recording;
+        isRecorded_ = true;
+    }
+
     Charts& Self() { return static_cast<Charts&>(*this); }
     int HeardNow() { return Self().HeardNow(); }
     bool NeedsTick() { return Self().NeedsTick(); }
@@ -1731,7 +2328,7 @@ private:
     void Deliver(int delivered) { Self().Deliver(delivered); }
     void DeliverTimer(int instance) { Self().DeliverTimer(instance); }
     void Poll(int first, int end) { Self().Poll(first, end); }
-    void NoteParameters() { Self().NoteParameters(); }
+    void NoteParameters(bool isForTape) { Self().NoteParameters(isForTape); }
     void ResumeCharts(bool isPatched) { Self().ResumeCharts(isPatched); }
     void StopCharts() { Self().StopCharts(); }
     bool FitsVariable(int variable, const Value& value) { return Self().FitsVariable(variable, value); }
@@ -1779,18 +2376,27 @@ private:
         End();
     }
 
-    /** Most events queue nothing, and then cost little more than the charts' own `switch`. */
     bool SendNumber(int event, const Value& payload) {
-        if (mode != ModeReady) {
-            return Receive(event, payload, Null);
+        if (IsOnlyRecorded()) {
+            RecordEvent(event, payload, Null);
+            const bool isUnheard = ((HeardNow() >> (event & 31)) & 1) == 0;
+            return isUnheard || DeliverAtOnce(event, payload, ModeWatched);
         }
+        if (Ignores(event)) {
+            return true;
+        }
+        return mode == ModeReady ? DeliverAtOnce(event, payload, ModeReady) : Receive(event, payload, Null);
+    }
+
+    /** Most events queue nothing, and then cost little more than the charts' own `switch`. */
+    bool DeliverAtOnce(int event, const Value& payload, std::uint8_t resting) {
         Frame frame{&payload, &Null, nullptr, event};
         const Guard guard = Begin(frame);
         Deliver(event);
         if (mode != ModeBusy) {
             return FinishSending();
         }
-        mode = ModeReady;
+        mode = resting;
         frame_ = nullptr;
         return true;
     }
@@ -1838,7 +2444,15 @@ private:
         return spares;
     }
 
-    Trace& Tracer() { return *trace_; }
+    Trace& Tracer() { return *(IsRecorded() ? outlet_.recording->trace : outlet_.trace); }
+    Tape& OwnTape() { return outlet_.recording->tape; }
+    static bool FitsSingle(double number) { return std::fabs(number) < 1e38 && static_cast<float>(number) == number; }
+
+    static std::string_view LabelOf(const Value& object) {
+        const auto found = ObjectNames().find(IdentityOf(object));
+        return found == ObjectNames().end() ? std::string_view() : found->second;
+    }
+
     int Slot(int index) const { return active[static_cast<std::size_t>(index)]; }
     void SetSlot(int index, int number) {
         active[static_cast<std::size_t>(index)] = static_cast<typename Tables::Slot>(number);
@@ -1895,6 +2509,7 @@ private:
     }
 
     typename Tables::MaskNumber mask;
+    bool isRecorded_ = false;
     std::uint8_t mode = ModeNew;
     KeptIf<Tables::HAS_TIMERS, bool> isTimerSet{};
     /** In the order in which they fire. */
@@ -1910,7 +2525,11 @@ protected:
 
 private:
     Frame* frame_ = nullptr;
-    Trace* trace_ = nullptr;
+
+    union {
+        Trace* trace = nullptr;
+        Recording* recording;
+    } outlet_;
 };
 
 }  // namespace engine_parts

@@ -578,8 +578,8 @@ protected:
     static Value Of(double value) { return value; }
     static Value Of(const char* text) { return Value::literal(text); }
     static int KindOf(const Value& value) { return static_cast<int>(value.kind()); }
-    static double NumberOf(const Value& value) { return value.as<bool>() ? 1 : value.as<double>(); }
-    static std::string_view TextOf(const Value& value) { return value.as<const char*>(); }
+    SHEAF_INLINE static double NumberOf(const Value& value) { return value.as<bool>() ? 1 : value.as<double>(); }
+    SHEAF_INLINE static std::string_view TextOf(const Value& value) { return value.as<const char*>(); }
     static int LengthOf(std::string_view text) { return static_cast<int>(text.size()); }
     static double Rounded(double number) { return std::round(number); }
     static bool IsSameText(std::string_view left, std::string_view right) { return left == right; }
@@ -587,7 +587,7 @@ protected:
     static Value NewList() { return Value::empty(Kind::List); }
     static Value NewRecord() { return Value::empty(Kind::Record); }
     static void AddItem(const Value& made, const Value& item) { made.add(item); }
-    static int CountOf(const Value& whole) { return whole.partCount(); }
+    SHEAF_INLINE static int CountOf(const Value& whole) { return whole.partCount(); }
     static const Value& ItemOf(const Value& whole, int place) { return whole.part(place); }
     static const Value& Lent(const Value& value) { return value; }
     static double MathFloor(double number) { return std::floor(number); }

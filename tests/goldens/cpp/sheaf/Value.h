@@ -15,11 +15,13 @@
 #include "sheaf/Padding.h"
 #include "sheaf/TypeTraits.h"
 
-// Keeps a long function out of the short way through its caller.
+// One keeps a long function out of the short way through its caller. The other keeps a short one in, in a large program too.
 #ifdef _MSC_VER
 #define SHEAF_APART __declspec(noinline)
+#define SHEAF_INLINE __forceinline
 #else
 #define SHEAF_APART __attribute__((noinline))
+#define SHEAF_INLINE __attribute__((always_inline))
 #endif
 
 namespace sheaf {
@@ -370,7 +372,7 @@ private:
     void share() const;
     /** Only while it is being made. */
     void add(const Value& added) const;
-    int partCount() const;
+    SHEAF_INLINE int partCount() const;
     const Value& part(int place) const;
 
     template <typename T>

@@ -18,6 +18,8 @@ namespace KeepAi {
         public readonly Npc Npc;
         /// <summary>A typed method for each event that the game sends.</summary>
         public readonly GameEvents Tell;
+        /// <summary>Names it and picks it in Sheaf's list of the game's NPCs.</summary>
+        public readonly Subject InSheaf;
 
         private readonly LongCalls calls;
         private readonly Listeners listeners;
@@ -30,6 +32,7 @@ namespace KeepAi {
             calls = new LongCalls(Npc);
             listeners = new Listeners(Npc, 10);
             Tell = new GameEvents(this);
+            InSheaf = new Subject(Npc, SetParameter);
             Modules.bell = new BellModule(Npc, world);
             Modules.members = new MembersModule(Npc, world);
         }
@@ -57,8 +60,21 @@ namespace KeepAi {
             Modules.guard = adapter0;
         }
 
+        /// <summary>Changes a parameter of this NPC alone, for its chart and its class: SetParameter("Guard.reach", "4.5").</summary>
+        public bool SetParameter(string name, string text) {
+            if (!Npc.OwnParameters().Set(name, text)) {
+                return false;
+            }
+            if (Classes.guard != null) {
+                new global::Keep.KeepGuardAdapter { target = Classes.guard }.PassOn(Npc, name);
+            }
+            Npc.ParametersHaveChanged();
+            return true;
+        }
+
         /// <summary>One frame: each class looks at the game, what it sends is delivered, and then time passes.</summary>
         public bool Update(double seconds) {
+            InSheaf.Attend();
             Flush();
             calls.Update();
             Flush();

@@ -14,6 +14,12 @@ namespace Keep {
             }
         }
 
+        internal void PassOn(global::KeepAi.Npc npc, string changed_) {
+            if (changed_ == "Guard.speed") {
+                target.speed = (double)global::Sheaf.Value.Of(npc.Parameters.guard.speed).Number;
+            }
+        }
+
         bool global::KeepAi.IGuardCalls.IsBrave() {
             return target.isBrave();
         }

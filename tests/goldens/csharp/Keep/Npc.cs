@@ -56,6 +56,12 @@ namespace KeepAi {
             },
             SavedAs = "keep",
             PartsDigest = 335838191,
+#if DEBUG || SHEAF_LIVE
+            Legend = new string[] {
+                "{\"project\":\"keep\",\"language\":\"csharp\",\"is_crowd\":false,\"instances\":[[\"Guard\",3956929730],[\"Bell\",3753762455]],\"masks\":[{\"name\":\"\",\"off\":[]},{\"name\":\"silent\",\"off\":[1]}],\"events\":[\"\",\"\",\"alarm\",\"done.state.legs\",\"recovered\",\"seen\",\"shot\",\"spent\",\"stunned\",\"turn\"],\"questions\":[[0,\"walk()\"],[0,\"isBrave()\"],[1,\"volume()\"],[1,\"ring(\\\"dong\\\")\"]],\"parameters\":[[0,\"speed\"]],\"slots\":[{\"instance\":0,\"states\":[\"awake\",\"dazed\"]},{\"instance\":0,\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]},{\"instance\":0,\"states\":[\"arms\",\"ready\",\"shooting\"]},{\"instance\":1,\"states\":[\"quiet\"]},{\"instance\":0,\"history\":\"last\",\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]}],\"variables\":[{\"held\":[0,\"variable\",\"arrows\"]},{\"held\":[0,\"variable\",\"foe\"]}]}",
+            },
+            LegendKey = 661165464,
+#endif
         };
 
         private static readonly int[] Hearing = {
@@ -225,8 +231,8 @@ namespace KeepAi {
             return true;
         }
 
-        protected override void NoteParameters() {
-            NoteParameter(0, "speed", parameters.guard.speed);
+        protected override void NoteParameters(bool isForTape) {
+            NoteParameter(isForTape, 0, "speed", parameters.guard.speed);
         }
 
         /// <summary>Guard.scxml, line 20</summary>
@@ -283,6 +289,7 @@ namespace KeepAi {
         private void Guard_Settle() {
             for (int round = 0; MayGoOn(round); round++) {
                 if (Guard_Eventless()) {
+                    RecordMove();
                     continue;
                 }
                 if (!NextRaised()) {
@@ -486,6 +493,9 @@ namespace KeepAi {
             if (IsTraced()) {
                 NoteAnswer(0, "isBrave()", Of(answer));
             }
+            if (IsRecorded()) {
+                RecordAnswer(1, Of(answer));
+            }
             return answer;
         }
 
@@ -622,6 +632,9 @@ namespace KeepAi {
                 NoteArgument(argument1);
                 NoteAnswer(0, "walk()", Null);
             }
+            if (IsRecorded()) {
+                RecordCall(0);
+            }
         }
 
         /// <summary>Guard.scxml, line 13</summary>
@@ -685,6 +698,9 @@ namespace KeepAi {
                 NoteArgument(argument1);
                 NoteAnswer(1, "ring(\"dong\")", Null);
             }
+            if (IsRecorded()) {
+                RecordCall(3);
+            }
         }
 
         /// <summary>Bell.scxml, line 4</summary>
@@ -692,6 +708,9 @@ namespace KeepAi {
             bool answer = modules.bell.Volume();
             if (IsTraced()) {
                 NoteAnswer(1, "volume()", Of(answer));
+            }
+            if (IsRecorded()) {
+                RecordAnswer(2, Of(answer));
             }
             return answer;
         }

@@ -20,7 +20,8 @@ namespace Sheaf {
     public abstract class Engine : Operators {
         private const byte ModeNew = 0;
         private const byte ModeReady = 1;
-        private const byte ModeTraced = 2;
+        /// <summary>Settled, and traced or recorded, so that no step takes the short way.</summary>
+        private const byte ModeWatched = 2;
         private const byte ModeBusy = 3;
         private const byte ModeStopped = 4;
         private const int CauseStart = 0;
@@ -34,6 +35,7 @@ namespace Sheaf {
         private const int Stranger = 1;
         private const int MaxTimers = 255;
         private const double TwoToThe32 = 4294967296.0;
+        private const int PageBytes = 16384;
         /// <summary>Begins a save that names its parts.</summary>
         private const int NamedSave = 1179011923;
         private const int PartInstance = 0;
@@ -60,6 +62,7 @@ namespace Sheaf {
         private int shownEvent;
         private bool isStepping;
         private Trace trace;
+        private Tape tape;
         private byte mode = ModeNew;
         private bool isTimerSet;
         /// <summary>In the order in which they fire.</summary>
@@ -78,7 +81,9 @@ namespace Sheaf {
         public bool Start() {
             if (mode == ModeNew) {
                 Note("start");
+                RecordStart();
                 Step(CauseStart, 0, Null, Null);
+                RecordResumption();
             }
             return !HasStopped();
         }
@@ -89,7 +94,7 @@ namespace Sheaf {
         }
 
         public bool IsSettled() {
-            return mode == ModeReady || mode == ModeTraced;
+            return mode == ModeReady || mode == ModeWatched;
         }
 
         /// <summary>Whether a state is active, by its number. Of a population's states that share a constant, only the first is.</summary>
@@ -101,7 +106,7 @@ namespace Sheaf {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool Tick(double seconds) {
             if (mode != ModeReady || NeedsTick()) {
-                return PassTime(seconds);
+                return mode == ModeWatched ? PassWatchedTime(seconds) : PassTime(seconds);
             }
             if (isTimerSet) {
                 long passed = MicrosecondsIn(seconds);
@@ -140,6 +145,7 @@ namespace Sheaf {
             if (tables.SeedVariable >= 0 && !IsStepping()) {
                 SetNumber(tables.SeedVariable, seed < 0 ? seed + TwoToThe32 : seed + 0.0);
                 NoteSeed();
+                RecordSetting(11 /* Seed */, VariableAt(tables.SeedVariable));
             }
         }
 
@@ -149,6 +155,7 @@ namespace Sheaf {
                 return false;
             }
             Note("restore");
+            RecordStop();
             Step(CauseStop, 0, Null, Null);
             return true;
         }
@@ -182,6 +189,9 @@ namespace Sheaf {
             trace = newTrace;
             TraceHasChanged();
         }
+
+        /// <summary>Call it after changing the parameters, so that a trace and Sheaf know from when the new values count.</summary>
+        public void ParametersHaveChanged() => NoteNewParameters();
 
         /// <summary>Bytes that can be restored after a patch too. None if it cannot be saved, and the report then says why.</summary>
         public byte[] Save(ISavedObjects objects = null, ICollection<string> report = null) {
@@ -226,7 +236,7 @@ namespace Sheaf {
         /// <summary>Those of these instances that rest on a guard try it again.</summary>
         protected abstract void Poll(int first, int end);
 
-        protected abstract void NoteParameters();
+        protected abstract void NoteParameters(bool isForTape);
 
         protected abstract void ResumeCharts(bool isPatched);
 
@@ -268,6 +278,131 @@ namespace Sheaf {
         protected bool IsTraced() => trace != null;
 #endif
 
+#if DEBUG || SHEAF_LIVE
+        protected bool IsRecorded() => tape != null;
+#else
+        protected static bool IsRecorded() => false;
+#endif
+
+        internal void SetRecording(int id) {
+            tape = new Tape();
+            BeginRecord(id, 0);
+        }
+
+        /// <summary>The record begins now, on the tape that the NPC has just been given.</summary>
+        internal void BeginRecord(int id, long age) {
+            OwnTape().id = id;
+            OwnTape().age = age;
+            if (IsSettled()) {
+                mode = RestingMode();
+            }
+            RecordResumption();
+        }
+
+        /// <summary>Stands for all that the numbers in a record mean.</summary>
+        internal long ChartsKey() {
+            return tables.LegendKey;
+        }
+
+        internal void PutCharts(Bytes frames) {
+            Bytes content = new Bytes();
+            for (int piece = 0; piece < tables.LegendPieces; piece++) {
+                content.AddText(tables.Legend[piece]);
+            }
+            frames.AddFrame(2 /* Charts */, tables.LegendKey, content, 0);
+        }
+
+        /// <summary>Says which NPC the pages that follow are of, and whether they are older than the connection.</summary>
+        internal void PutName(Bytes frames, string name, bool isPast) {
+            Bytes content = new Bytes();
+            content.AddCount(tables.LegendKey);
+            content.AddCount(mask);
+            content.AddText(name);
+            content.Add(isPast ? 1 : 0);
+            frames.AddFrame(3 /* Npc */, OwnTape().id, content, 0);
+        }
+
+        /// <summary>What has happened since the last time. About once a second, and if it is `isLast`, that ends with a check.</summary>
+        internal void PutNews(Bytes frames, bool isLast) {
+            if (IsStepping()) {
+                return;
+            }
+            Tape own = OwnTape();
+            if (HasStopped()) {
+                RecordStop();
+            }
+            bool isDue = own.age >= own.checkAt && own.page.Size() != own.checkedSize;
+            if (!own.isBroken && (isDue || isLast)) {
+                own.checkAt = own.age + CheckInterval();
+                own.PutIdleTime();
+                own.PutEntry(4 /* Entry */, 3 /* Check */);
+                RecordChanges();
+            }
+            own.PutNews(frames);
+        }
+
+        internal void ForgetWhatWasSent() {
+            OwnTape().sent = -1;
+        }
+
+        /// <summary>Both pages, for a bug report. That may be written in the middle of a step, as an exception passes.</summary>
+        internal void PutPast(Bytes frames) {
+            long sent = OwnTape().sent;
+            ForgetWhatWasSent();
+            PutNews(frames, true);
+            OwnTape().PutNews(frames);
+            OwnTape().sent = sent;
+        }
+
+        /// <summary>Adds to the body of an `Idle` frame.</summary>
+        internal void PutIdle(Bytes content) {
+            if (OwnTape().idle > 0 && IsSettled()) {
+                content.AddCount(OwnTape().id);
+                content.AddCount(OwnTape().age);
+            }
+        }
+
+        /// <summary>The game, or Sheaf, has changed a parameter. In a step, the next check finds that.</summary>
+        internal void NoteNewParameters() {
+            if (IsTraced() && !IsStepping()) {
+                NoteIdleTime();
+                NoteParameters(false);
+            }
+            if (IsRecorded() && IsSettled()) {
+                OwnTape().PutEntry(4 /* Entry */, 4 /* Parameters */);
+                RecordParameters();
+            }
+        }
+
+        /// <summary>An order's texts and values are packed as a save's are. One that makes no sense is passed over.</summary>
+        internal void Obey(int order, Bytes content) {
+            if (order == 73 /* Restart */ && mode != ModeNew) {
+                Restart();
+            }
+            if (!IsSettled()) {
+                return;
+            }
+            Bits bits = new Bits();
+            for (int index = 0; index < content.Size(); index++) {
+                bits.bytes.Add(content.At(index));
+            }
+            Numbering objects = new Numbering();
+            Value name = TakeText(bits);
+            Value value = TakeValue(bits, objects);
+            if (order == 70 /* Snapshot */) {
+                RecordHead(2 /* Resume */);
+            } else if (order == 68 /* Send */ && bits.isSound) {
+                ReceiveByName(TextOf(name), value);
+            } else if (order == 69 /* Assign */) {
+                Value instance = TakeText(bits);
+                Value published = TakeText(bits);
+                int variable = VariableCalled(TextOf(instance), TextOf(name));
+                if (bits.isSound && variable >= 0 && FitsVariable(variable, value)) {
+                    AssignFromOutside(variable, value, EventNamed(TextOf(published)));
+                }
+            }
+        }
+
         protected bool IsActiveAt(int state) {
             int number = Slot(tables.States[4 * state + 1]);
             if (number >= tables.States[4 * state + 2] && number <= tables.States[4 * state + 3]) {
@@ -288,6 +423,7 @@ namespace Sheaf {
         protected bool Receive(int eventId, Value sentPayload, Value name) {
             if (IsStepping() && !HasStopped()) {
                 NoteEvent("sent", eventId, sentPayload, name);
+                RecordSent(eventId, sentPayload, name);
                 Work().ai.items.Add().Fill(eventId, sentPayload, name);
                 return true;
             }
@@ -297,6 +433,7 @@ namespace Sheaf {
             NoteIdleTime();
             ForgetDestroyed();
             NoteEvent("send", eventId, sentPayload, name);
+            RecordEvent(eventId, sentPayload, name);
             Step(CauseEvent, eventId, sentPayload, name);
             return !HasStopped();
         }
@@ -383,6 +520,7 @@ namespace Sheaf {
                 return false;
             }
             scratch.isOnRaised = true;
+            RecordMove();
             return true;
         }
 
@@ -510,6 +648,7 @@ namespace Sheaf {
 
         /// <summary>SplitMix32.</summary>
         protected double NextRandom() {
+            RecordMove();
             double last = NumberOf(VariableAt(tables.SeedVariable));
             long state = LowBits((long)((last >= 0 && last < TwoToThe32 ? last : 0.0) + 2654435769.0));
             SetNumber(tables.SeedVariable, (double)state);
@@ -573,8 +712,11 @@ namespace Sheaf {
             Tracer().Line("answer", tables.InstanceNames[instance], question, value);
         }
 
-        protected void NoteParameter(int instance, string name, Value value) {
-            if (IsOn(instance)) {
+        protected void NoteParameter(bool isForTape, int instance, string name, Value value) {
+            if (isForTape) {
+                RecordIfChanged(OwnTape().knownParameters, OwnTape().nextParameter, value);
+                OwnTape().nextParameter += 1;
+            } else if (IsOn(instance)) {
                 Tracer().Line("parameter", tables.InstanceNames[instance], name, value);
             }
         }
@@ -584,6 +726,9 @@ namespace Sheaf {
             if (IsTraced()) {
                 Tracer().Line("member", tables.InstanceNames[instance], name, value);
             }
+            if (IsRecorded()) {
+                RecordMember(instance, name, value);
+            }
             return value;
         }
 
@@ -592,7 +737,26 @@ namespace Sheaf {
             if (IsTraced()) {
                 Tracer().Line("member", tables.InstanceNames[instance], name, result);
             }
+            if (IsRecorded()) {
+                RecordMember(instance, name, Of(result));
+            }
             return result;
+        }
+
+        protected void RecordCall(int question) {
+            OwnTape().PutEntry(2 /* Call */, question);
+        }
+
+        protected void RecordAnswer(int question, Value value) {
+            OwnTape().PutEntry(3 /* Answer */, question);
+            RecordValue(value, 0);
+        }
+
+        /// <summary>Keeps the tick in hand in the record.</summary>
+        protected void RecordMove() {
+            if (IsRecorded()) {
+                OwnTape().hasMoved = true;
+            }
         }
 
         protected bool WasSaved(int part) {
@@ -621,8 +785,14 @@ namespace Sheaf {
             return false;
         }
 
+        /// <summary>Such an NPC needs its inputs written down, and may then take the short way too.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private bool IsOnlyRecorded() {
+            return IsRecorded() && mode == ModeWatched && !IsTraced();
+        }
+
         private byte RestingMode() {
-            return IsTraced() ? ModeTraced : ModeReady;
+            return IsTraced() || IsRecorded() ? ModeWatched : ModeReady;
         }
 
         private void RunStep(int cause, int eventId, Value sentPayload, Value name) {
@@ -731,6 +901,19 @@ namespace Sheaf {
             return Stranger;
         }
 
+        private bool PassWatchedTime(double seconds) {
+            long passed = MicrosecondsIn(seconds);
+            if (!IsOnlyRecorded() || NeedsTick() || (isTimerSet && untilFirstTimer <= passed)) {
+                return PassTime(seconds);
+            }
+            if (isTimerSet) {
+                untilFirstTimer -= passed;
+            }
+            OwnTape().age += passed;
+            OwnTape().idle += passed;
+            return true;
+        }
+
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private static long MicrosecondsIn(double seconds) {
             return seconds > 0 ? (long)((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0 + 0.5) : 0;
@@ -749,8 +932,19 @@ namespace Sheaf {
             if (IsTraced()) {
                 Tracer().AddWait(left);
             }
+            int mark = IsRecorded() ? BeginRecordedTick(left) : -1;
+            FireTimersAndTick(left);
+            if (mark >= 0 && IsRecorded()) {
+                EndRecordedTick(mark);
+            }
+            return !HasStopped();
+        }
+
+        private void FireTimersAndTick(long microseconds) {
+            long left = microseconds;
             int firedAtOnce = 0;
             while (isTimerSet && untilFirstTimer <= left) {
+                RecordMove();
                 firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
                 left -= untilFirstTimer;
                 Grow(untilFirstTimer);
@@ -763,7 +957,7 @@ namespace Sheaf {
                     Step(CauseTimer, 0, Null, Null);
                 }
                 if (HasStopped()) {
-                    return false;
+                    return;
                 }
             }
             if (isTimerSet) {
@@ -772,7 +966,6 @@ namespace Sheaf {
             Grow(left);
             NoteWhetherWaitGoesOn(false);
             Step(CauseTick, 0, Null, Null);
-            return !HasStopped();
         }
 
         private void Grow(long microseconds) {
@@ -878,7 +1071,7 @@ namespace Sheaf {
                 ForgetWritten();
                 Tracer().Line("npc", tables.Project, tables.MaskFingerprints[mask], tables.MaskNames[mask]);
                 Tracer().Line("version", OfCount(2));
-                NoteParameters();
+                NoteParameters(false);
                 NoteSeed();
                 NoteSnapshot();
             }
@@ -964,6 +1157,13 @@ namespace Sheaf {
             }
         }
 
+        private void NoteDestroyed(Value held) {
+            if (IsTraced()) {
+                Tracer().Line("gone", held);
+            }
+            RecordSetting(12 /* Destroyed */, held);
+        }
+
         private void Note(string word) {
             if (IsTraced()) {
                 Tracer().Line(word);
@@ -997,6 +1197,287 @@ namespace Sheaf {
                 Note(HasStopped() ? "stopped" : "settled");
                 Tracer().Flush();
             }
+        }
+
+        private void RecordMember(int instance, string name, Value value) {
+            OwnTape().PutEntry(4 /* Entry */, 10 /* Member */);
+            OwnTape().page.AddCount(instance);
+            OwnTape().page.AddText(name);
+            RecordValue(value, 0);
+        }
+
+        private void RecordEvent(int eventId, Value sentPayload, Value name) {
+            if (!IsRecorded()) {
+                return;
+            }
+            TurnFullPage();
+            OwnTape().PutIdleTime();
+            if (!IsNull(name)) {
+                RecordNamed(8 /* NamedEvent */, name, sentPayload);
+            } else if (IsNull(sentPayload)) {
+                OwnTape().PutEntry(0 /* Event */, eventId);
+            } else {
+                OwnTape().PutEntry(1 /* EventWithPayload */, eventId);
+                RecordValue(sentPayload, 0);
+            }
+        }
+
+        /// <summary>An event that the game sends during a call from a chart.</summary>
+        private void RecordSent(int eventId, Value sentPayload, Value name) {
+            if (IsRecorded()) {
+                RecordMove();
+                RecordNamed(9 /* Sent */, NameOf(eventId, name), sentPayload);
+            }
+        }
+
+        private void RecordNamed(int entry, Value name, Value sentPayload) {
+            OwnTape().PutEntry(4 /* Entry */, entry);
+            OwnTape().page.AddText(TextOf(name));
+            RecordValue(sentPayload, 0);
+        }
+
+        /// <summary>A seed, or an object that has been destroyed.</summary>
+        private void RecordSetting(int entry, Value value) {
+            if (IsRecorded() && !OwnTape().isBroken) {
+                OwnTape().PutEntry(4 /* Entry */, entry);
+                RecordValue(value, 0);
+            }
+        }
+
+        /// <summary>Returns where the tick begins on the page.</summary>
+        private int BeginRecordedTick(long microseconds) {
+            TurnFullPage();
+            Tape own = OwnTape();
+            int mark = own.page.Size();
+            own.age += microseconds;
+            own.idle += microseconds;
+            own.hasMoved = false;
+            own.PutEntry(4 /* Entry */, 5 /* Tick */);
+            own.page.AddCount(own.idle);
+            return mark;
+        }
+
+        /// <summary>A tick that has changed nothing leaves only its time behind, whatever its guards have asked.</summary>
+        private void EndRecordedTick(int mark) {
+            if (OwnTape().hasMoved || HasStopped()) {
+                OwnTape().idle = 0;
+            } else {
+                OwnTape().Rewind(mark);
+            }
+        }
+
+        /// <summary>Only an NPC's first start is replayed. After any other there is a snapshot.</summary>
+        private void RecordStart() {
+            if (IsRecorded() && OwnTape().fullAt == 0) {
+                RecordHead(0 /* Start */);
+            } else {
+                RecordStop();
+            }
+        }
+
+        private void RecordStop() {
+            if (IsRecorded() && !OwnTape().isBroken) {
+                OwnTape().PutIdleTime();
+                OwnTape().PutEntry(4 /* Entry */, 14 /* Stop */);
+                OwnTape().isBroken = true;
+            }
+        }
+
+        private void RecordResumption() {
+            if (IsRecorded() && OwnTape().isBroken && IsSettled()) {
+                RecordHead(2 /* Resume */);
+            }
+        }
+
+        private void TurnFullPage() {
+            if (OwnTape().page.Size() >= OwnTape().fullAt) {
+                RecordHead(1 /* Turn */);
+            }
+        }
+
+        /// <summary>All that a replay needs in order to begin here.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private void RecordHead(int entry) {
+            Tape own = OwnTape();
+            own.PutIdleTime();
+            bool isFull = own.page.Size() >= own.fullAt;
+            if (isFull) {
+                own.Turn();
+            }
+            own.ForgetAll();
+            own.isBroken = false;
+            own.PutEntry(4 /* Entry */, entry);
+            own.page.AddCount(own.age);
+            RecordChanges();
+            if (isFull) {
+                own.fullAt = own.page.Size() + PageBytes;
+            }
+        }
+
+        /// <summary>What is not as at the last check. Each list ends with a 0.</summary>
+        private void RecordChanges() {
+            Tape own = OwnTape();
+            RecordParameters();
+            for (int index = 0; index < tables.SlotCount; index++) {
+                if (index == own.knownSlots.Size()) {
+                    own.knownSlots.Add(0);
+                }
+                if (Slot(index) != own.knownSlots.At(index)) {
+                    own.knownSlots.Set(index, Slot(index));
+                    own.page.AddCount(index + 1);
+                    own.page.AddCount(Slot(index));
+                }
+            }
+            own.page.Add(0);
+            for (int index = 0; index < tables.VariableCount; index++) {
+                RecordIfChanged(own.knownVariables, index, VariableAt(index));
+            }
+            own.page.Add(0);
+            RecordTimers();
+            own.checkedSize = own.page.Size();
+        }
+
+        private void RecordParameters() {
+            OwnTape().nextParameter = 0;
+            NoteParameters(true);
+            OwnTape().page.Add(0);
+        }
+
+        private void RecordIfChanged(Ints known, int item, Value value) {
+            int mark = OwnTape().page.Size();
+            OwnTape().page.AddCount(item + 1);
+            RecordValue(value, 0);
+            OwnTape().RewindIfKnown(mark, known, item);
+        }
+
+        private void RecordTimers() {
+            Bytes page = OwnTape().page;
+            page.AddCount(timers.Size());
+            for (int place = 0; place < timers.Size(); place++) {
+                Timer timer = timers.At(place);
+                page.AddCount(timer.instance);
+                page.AddCount(timer.message.eventId);
+                page.AddCount(timer.left - UncountedTime());
+                RecordValue(timer.message.name, 0);
+                RecordValue(timer.id, 0);
+                RecordValue(timer.message.payload, 0);
+            }
+        }
+
+        private void RecordValue(Value value, int depth) {
+            Bytes page = OwnTape().page;
+            int kind = KindOf(value);
+            if (kind == KindBoolean) {
+                page.Add(NumberOf(value) > 0 ? 2 /* True */ : 1 /* False */);
+            } else if (kind == KindNumber) {
+                RecordNumber(NumberOf(value));
+            } else if (kind == KindText) {
+                page.Add(5 /* Text */);
+                page.AddText(TextOf(value));
+            } else if (kind == KindObject) {
+                RecordObject(value);
+            } else if (kind == KindNull || depth > 16) {
+                page.Add(0 /* Null */);
+            } else if (kind == KindList || !RecordPoint(value)) {
+                page.Add(kind == KindList ? 6 /* List */ : 7 /* Record */);
+                page.AddCount(CountOf(value));
+                for (int place = 0; place < CountOf(value); place++) {
+                    RecordValue(ItemOf(value, place), depth + 1);
+                }
+            }
+        }
+
+        /// <summary>No digit is lost, and a zero keeps its sign.</summary>
+        private void RecordNumber(double number) {
+            Bytes page = OwnTape().page;
+            bool isSmall = number >= 0 && number < 256 - 32 && MathFloor(number) == number;
+            if (isSmall && (number > 0 || BitsOf(number) == 0)) {
+                page.Add(32 + (int)number);
+            } else if (FitsSingle(number)) {
+                page.Add(3 /* Single */);
+                page.AddSingle(number);
+            } else {
+                page.Add(4 /* Double */);
+                page.AddDouble(number);
+            }
+        }
+
+        /// <summary>Writes nothing unless the record is just `x`, `y` and perhaps `z`, as an engine's vector gives them.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private bool RecordPoint(Value value) {
+            int count = CountOf(value);
+            if (count != 4 && count != 6) {
+                return false;
+            }
+            Bytes page = OwnTape().page;
+            int mark = page.Size();
+            page.Add(count == 4 ? 8 /* FlatPoint */ : 9 /* Point */);
+            for (int axis = 0; 2 * axis < count; axis++) {
+                string name = TextOf(ItemOf(value, 2 * axis));
+                bool isAxis = LengthOf(name) == 1 && UnitAt(name, 0) == 'x' + axis;
+                bool isNumber = IsNumeric(ItemOf(value, 2 * axis + 1));
+                double along = isNumber ? NumberOf(ItemOf(value, 2 * axis + 1)) : 0;
+                if (!isAxis || !isNumber || !FitsSingle(along)) {
+                    page.Cut(mark);
+                    return false;
+                }
+                page.AddSingle(along);
+            }
+            return true;
+        }
+
+        private void RecordObject(Value value) {
+            Tape own = OwnTape();
+            int identity = IdentityOf(value);
+            for (int place = 0; place < own.objects.Size(); place++) {
+                if (own.objects.At(place) == identity) {
+                    own.page.Add(11 /* KnownObject */);
+                    own.page.Add(place);
+                    return;
+                }
+            }
+            if (own.objects.Size() == 64) {
+                own.objects.Clear();
+            }
+            own.page.Add(10 /* NewObject */);
+            own.page.Add(own.objects.Size());
+            own.page.AddCount(identity);
+            own.page.AddText(LabelOf(value));
+            own.objects.Add(identity);
+            own.namedAt = own.page.Size();
+        }
+
+        /// <summary>In microseconds. The id keeps a crowd's checks from all falling into one frame.</summary>
+        private int CheckInterval() {
+            return 750000 + OwnTape().id % 50 * 10000;
+        }
+
+        private int VariableCalled(string instance, string name) {
+            int owner = 0;
+            for (int part = 0; part < tables.PartCount; part++) {
+                if (PartKind(part) == PartInstance) {
+                    owner = PartPlace(part);
+                }
+                bool isNamed = PartKind(part) == PartVariable && IsSameText(tables.PartNames[2 * part + 1], name);
+                if (isNamed && IsOn(owner) && IsSameText(tables.InstanceNames[owner], instance)) {
+                    return PartPlace(part);
+                }
+            }
+            return -1;
+        }
+
+        /// <summary>The variable's event tells the others of it. If it has none, waiting guards are tried again.</summary>
+        private void AssignFromOutside(int variable, Value value, int published) {
+            Note("restore");
+            ForgetDestroyed();
+            TurnFullPage();
+            OwnTape().PutIdleTime();
+            OwnTape().PutEntry(4 /* Entry */, 13 /* Assign */);
+            OwnTape().page.AddCount(variable);
+            RecordValue(value, 0);
+            SetVariable(variable, value);
+            Step(published >= 0 ? CauseEvent : CauseTick, published >= 0 ? published : 0, value, Null);
+            NoteSnapshot();
         }
 
         /// <summary>False unless the NPC is settled, and the game's objects that it holds have numbers.</summary>
@@ -1058,6 +1539,7 @@ namespace Sheaf {
 
         private void Adopt(Ints numbers, Pool<Held> values, Pool<Timer> pending) {
             Note("restore");
+            RecordStop();
             for (int index = 0; index < tables.SlotCount; index++) {
                 SetSlot(index, numbers.At(index));
             }
@@ -1372,6 +1854,7 @@ namespace Sheaf {
                 Remark(bits, "The save is damaged.");
             } else {
                 NoteSnapshot();
+                RecordResumption();
             }
             return isRestored;
         }
@@ -1673,9 +2156,7 @@ namespace Sheaf {
         private void ForgetDestroyed() {
             for (int index = 0; index < variables.Length; index++) {
                 if (variables[index].IsDestroyed) {
-                    if (IsTraced()) {
-                        trace.Line("gone", variables[index]);
-                    }
+                    NoteDestroyed(variables[index]);
                     variables[index] = Null;
                 }
             }
@@ -1716,6 +2197,14 @@ namespace Sheaf {
         private Scratch Work() => (frame ?? Borrow()).Scratch;
 
         private Trace Tracer() => trace;
+
+        private Tape OwnTape() => tape;
+
+        private static bool FitsSingle(double number) => (double)(float)number == number;
+
+        private static int IdentityOf(Value held) => held.As<object>().GetHashCode() & int.MaxValue;
+
+        private static string LabelOf(Value held) => held.As<object>().ToString() ?? "";
 
         private Value VariableAt(int index) => variables[index];
 
@@ -1873,6 +2362,109 @@ namespace Sheaf {
 
             internal bool IsAtEnd() {
                 return (count + 7) / 8 == bytes.Size();
+            }
+        }
+
+        /// <summary>An NPC's recent past: all that the game has told and answered it. Each page begins with a snapshot.</summary>
+        private sealed class Tape {
+            internal readonly Bytes page = new Bytes();
+            /// <summary>The size at which the page is turned.</summary>
+            internal int fullAt;
+            /// <summary>The microseconds in which nothing has happened. They are written only when something does.</summary>
+            internal long idle;
+            internal long lastIdle;
+            /// <summary>The microseconds since the record began.</summary>
+            internal long age;
+            /// <summary>The tick in hand has changed something.</summary>
+            internal bool hasMoved;
+            /// <summary>What is written now counts for nothing, until the next snapshot.</summary>
+            internal bool isBroken = true;
+            internal int id;
+            internal readonly Bytes earlier = new Bytes();
+            /// <summary>How many bytes came before this page, and how many Sheaf has. Less than 0 if it has none.</summary>
+            internal long before;
+            internal long sent = -1;
+            /// <summary>The age at which the next check is due, and the page's size after the last.</summary>
+            internal long checkAt;
+            internal int checkedSize;
+            /// <summary>What the last check found. A value stands here as a digest.</summary>
+            internal readonly Ints knownSlots = new Ints();
+            internal readonly Ints knownVariables = new Ints();
+            internal readonly Ints knownParameters = new Ints();
+            internal int nextParameter;
+            /// <summary>The objects that have been named, and where the last name was written.</summary>
+            internal readonly Ints objects = new Ints();
+            internal int namedAt;
+
+            internal void PutEntry(int sort, int number) {
+                page.AddCount(8 * number + sort);
+            }
+
+            internal void PutIdleTime() {
+                if (idle > 0 && idle == lastIdle) {
+                    PutEntry(4 /* Entry */, 7 /* IdleAgain */);
+                } else if (idle > 0) {
+                    PutEntry(4 /* Entry */, 6 /* Idle */);
+                    page.AddCount(idle);
+                    lastIdle = idle;
+                }
+                idle = 0;
+            }
+
+            internal void Turn() {
+                before += page.Size();
+                earlier.Swap(page);
+                page.Cut(0);
+            }
+
+            internal void ForgetAll() {
+                knownSlots.Clear();
+                knownVariables.Clear();
+                knownParameters.Clear();
+                objects.Clear();
+                lastIdle = 0;
+            }
+
+            /// <summary>Takes back what has been written since the page had this size.</summary>
+            internal void Rewind(int mark) {
+                page.Cut(mark);
+                if (namedAt > mark) {
+                    objects.Clear();
+                    namedAt = 0;
+                }
+            }
+
+            /// <summary>Takes it back only if it is what was written for the item the last time.</summary>
+            internal void RewindIfKnown(int mark, Ints known, int item) {
+                long digest = 1;
+                for (int index = mark; index < page.Size(); index++) {
+                    digest = (digest * 16777619 + page.At(index)) % 2147483629;
+                }
+                while (known.Size() <= item) {
+                    known.Add(-1);
+                }
+                if (known.At(item) == (int)digest) {
+                    Rewind(mark);
+                }
+                known.Set(item, (int)digest);
+            }
+
+            /// <summary>The frames with what Sheaf does not have yet.</summary>
+            internal void PutNews(Bytes frames) {
+                PutUnsent(frames, earlier, before - earlier.Size());
+                PutUnsent(frames, page, before);
+            }
+
+            internal void PutUnsent(Bytes frames, Bytes source, long first) {
+                if (source.Size() == 0 || sent >= first + source.Size()) {
+                    return;
+                }
+                if (sent > first) {
+                    frames.AddFrame(6 /* MoreOfPage */, id, source, (int)(sent - first));
+                } else {
+                    frames.AddFrame(sent == first ? 4 /* Page */ : 5 /* PageAfterGap */, id, source, 0);
+                }
+                sent = first + source.Size();
             }
         }
 

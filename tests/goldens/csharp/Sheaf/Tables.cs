@@ -31,6 +31,10 @@ namespace Sheaf {
         /// <summary>The project's first name.</summary>
         public string SavedAs;
 
+        /// <summary>What the numbers in a record stand for.</summary>
+        public string[] Legend = { };
+        public long LegendKey;
+
         internal readonly Dictionary<string, int> Events = new Dictionary<string, int>();
 
         private string[] eventNames;
@@ -54,6 +58,8 @@ namespace Sheaf {
         internal int EventCount => eventNames.Length;
 
         internal bool HasAlikeStates => NextAlike.Length > 0;
+
+        internal int LegendPieces => Legend.Length;
 
         internal int PartCount => PartKeys.Length;
 

@@ -9,6 +9,7 @@ signal state_left(state: String)
 
 const Npc := preload("npc.gd")
 const SheafDigits := preload("../addons/sheaf/digits.gd")
+const SheafPicker := preload("../addons/sheaf/picker.gd")
 const SheafValues := preload("../addons/sheaf/values.gd")
 
 ## Which modules are switched off.
@@ -34,6 +35,9 @@ var _has_begun: bool
 
 func _ready() -> void:
 	npc = _make_npc()
+	npc.name_in_sheaf = get_parent().name
+	if Npc.SheafLive.black_box().is_on:
+		SheafPicker.offer(self)
 	var own_seed := random_seed if random_seed != 0 else randi() >> 1
 	npc.set_seed(own_seed)
 	_take_inspected()

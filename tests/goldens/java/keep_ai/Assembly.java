@@ -13,10 +13,12 @@ public final class Assembly {
     public final Npc npc;
     /** A typed method for each event that the game sends. */
     public final GameEvents tell = new GameEvents();
+    /** Names it and picks it in Sheaf's list of the game's NPCs. */
+    public final sheaf.Subject inSheaf;
 
     private final Object world;
     private final sheaf.Listeners listeners;
-    private final Parameters parameters;
+    private Parameters parameters;
     private final Value answer = new Value();
     /** Names and payloads in turn. */
     private final ArrayList<Object> posted = new ArrayList<>();
@@ -51,6 +53,7 @@ public final class Assembly {
         this.parameters = parameters;
         npc = new Npc(modules, parameters, mask);
         listeners = new sheaf.Listeners(npc, 10);
+        inSheaf = new sheaf.Subject(npc, this::setParameter);
         modules.guard = new KeepGuardAdapter();
         modules.bell = new BellModule(npc, world);
         modules.members = new MembersModule(npc, world);
@@ -68,8 +71,23 @@ public final class Assembly {
         }
     }
 
+    /** Changes a parameter of this NPC alone, for its chart and its class: {@code setParameter("Guard.reach", "4.5")}. */
+    public boolean setParameter(String name, String text) {
+        parameters = npc.ownParameters();
+        if (!parameters.set(name, text)) {
+            return false;
+        }
+        if (name.equals("Guard.speed") && classes.guard != null) {
+            answer.set(parameters.guard.speed);
+            Fields.set(classes.guard, "speed", answer.number());
+        }
+        npc.parametersHaveChanged();
+        return true;
+    }
+
     /** One frame: each class looks at the game, what it sends is delivered, and then time passes. */
     public boolean update(double seconds) {
+        inSheaf.attend();
         flush();
         return listeners.tellAfter(npc.tick(seconds));
     }

@@ -41,6 +41,11 @@ public final class Npc extends Engine {
             };
             savedAs = "keep";
             partsDigest = 335838191L;
+            legend = new String[] {
+                "{\"project\":\"keep\",\"language\":\"java\",\"is_crowd\":false,\"instances\":[[\"Guard\",3956929730],[\"Bell\",3753762455]],\"masks\":[{\"name\":\"\",\"off\":[]},{\"name\":\"silent\",\"off\":[1]}],\"events\":[\"\",\"\",\"alarm\",\"done.state.legs\",\"recovered\",\"seen\",\"shot\",\"spent\",\"stunned\",\"turn\"],\"questions\":[[0,\"walk()\"],[0,\"isBrave()\"],[1,\"volume()\"],[1,\"ring(\\\"dong\\\")\"]],\"parameters\":[[0,\"speed\"]],\"slots\":[{\"instance\":0,\"states\":[\"awake\",\"dazed\"]},{\"instance\":0,\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]},{\"instance\":0,\"states\":[\"arms\",\"ready\",\"shooting\"]},{\"instance\":1,\"states\":[\"quiet\"]},{\"instance\":0,\"history\":\"last\",\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]}],\"variables\":[{\"held\":[0,\"variable\",\"arrows\"]},{\"held\":[0,\"variable\",\"foe\"]}]}",
+            };
+            legendPieces = 1;
+            legendKey = 74829344L;
             nameParts(new String[] {
                 "Guard\011awake\011legs\011patrol\011chase\011spent\011arms\011ready\011shooting\011dazed\011last > patrol\011last > chase\011last > spent\011patrol sets turn\011spent ends with \011arrows\011foe\011turn\011Bell\011quiet",
             }, new String[] {
@@ -57,12 +62,22 @@ public final class Npc extends Engine {
 
     private final byte[] active = new byte[5];
     private final Modules modules;
-    private final Parameters parameters;
+    private Parameters parameters;
+    private boolean ownsParameters;
 
     public Npc(Modules modules, Parameters parameters, Mask mask) {
         super(TABLES, mask.ordinal());
         this.modules = modules;
         this.parameters = parameters;
+    }
+
+    /** What the charts read, as a copy that no other NPC shares. */
+    public Parameters ownParameters() {
+        if (!ownsParameters) {
+            parameters = parameters.copy();
+            ownsParameters = true;
+        }
+        return parameters;
     }
 
     @Override
@@ -194,8 +209,8 @@ public final class Npc extends Engine {
     }
 
     @Override
-    protected void noteParameters() {
-        noteParameter(0, "speed", of(parameters.guard.speed));
+    protected void noteParameters(boolean isForTape) {
+        noteParameter(isForTape, 0, "speed", of(parameters.guard.speed));
     }
 
     /** Guard.scxml, line 20 */
@@ -252,6 +267,7 @@ public final class Npc extends Engine {
     private void guard_settle() {
         for (int round = 0; mayGoOn(round); round++) {
             if (guard_eventless()) {
+                recordMove();
                 continue;
             }
             if (!nextRaised()) {
@@ -455,6 +471,9 @@ public final class Npc extends Engine {
         if (isTraced()) {
             noteAnswer(0, "isBrave()", of(answer));
         }
+        if (isRecorded()) {
+            recordAnswer(1, of(answer));
+        }
         return answer;
     }
 
@@ -591,6 +610,9 @@ public final class Npc extends Engine {
             noteArgument(argument1);
             noteAnswer(0, "walk()", NULL);
         }
+        if (isRecorded()) {
+            recordCall(0);
+        }
     }
 
     /** Guard.scxml, line 13 */
@@ -654,6 +676,9 @@ public final class Npc extends Engine {
             noteArgument(argument1);
             noteAnswer(1, "ring(\"dong\")", NULL);
         }
+        if (isRecorded()) {
+            recordCall(3);
+        }
     }
 
     /** Bell.scxml, line 4 */
@@ -661,6 +686,9 @@ public final class Npc extends Engine {
         boolean answer = modules.bell.volume();
         if (isTraced()) {
             noteAnswer(1, "volume()", of(answer));
+        }
+        if (isRecorded()) {
+            recordAnswer(2, of(answer));
         }
         return answer;
     }

@@ -23,6 +23,12 @@ public final class Parameters {
         return isTaken;
     }
 
+    public Parameters copy() {
+        Parameters copy_ = new Parameters();
+        copy_.guard.speed = this.guard.speed;
+        return copy_;
+    }
+
     public static final class OfGuard {
         public double speed = 2.0;
     }

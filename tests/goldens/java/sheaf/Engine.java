@@ -11,7 +11,8 @@ import java.util.function.Supplier;
 public abstract class Engine extends Operators {
     private static final byte MODE_NEW = 0;
     private static final byte MODE_READY = 1;
-    private static final byte MODE_TRACED = 2;
+    /** Settled, and traced or recorded, so that no step takes the short way. */
+    private static final byte MODE_WATCHED = 2;
     private static final byte MODE_BUSY = 3;
     private static final byte MODE_STOPPED = 4;
     private static final int CAUSE_START = 0;
@@ -25,6 +26,7 @@ public abstract class Engine extends Operators {
     private static final int STRANGER = 1;
     private static final int MAX_TIMERS = 255;
     private static final double TWO_TO_THE_32 = 4294967296.0;
+    private static final int PAGE_BYTES = 16384;
     /** Begins a save that names its parts. */
     private static final int NAMED_SAVE = 1179011923;
     private static final int PART_INSTANCE = 0;
@@ -47,6 +49,7 @@ public abstract class Engine extends Operators {
     private final Value incoming = new Value();
     private Frame frame;
     private Trace trace;
+    private Tape tape;
     private byte mode = MODE_NEW;
     private boolean isTimerSet;
     /** In the order in which they fire. */
@@ -65,7 +68,9 @@ public abstract class Engine extends Operators {
     public final boolean start() {
         if (mode == MODE_NEW) {
             note("start");
+            recordStart();
             step(CAUSE_START, 0, NULL, NULL);
+            recordResumption();
         }
         return !hasStopped();
     }
@@ -76,7 +81,7 @@ public abstract class Engine extends Operators {
     }
 
     public final boolean isSettled() {
-        return mode == MODE_READY || mode == MODE_TRACED;
+        return mode == MODE_READY || mode == MODE_WATCHED;
     }
 
     /** Whether a state is active, by its number. Of a population's states that share a constant, only the first is. */
@@ -87,7 +92,7 @@ public abstract class Engine extends Operators {
     /** Lets time pass: timers that come due fire, and then waiting guards are tried again. */
     public final boolean tick(double seconds) {
         if (mode != MODE_READY || needsTick()) {
-            return passTime(seconds);
+            return mode == MODE_WATCHED ? passWatchedTime(seconds) : passTime(seconds);
         }
         if (isTimerSet) {
             long passed = microsecondsIn(seconds);
@@ -126,6 +131,7 @@ public abstract class Engine extends Operators {
         if (tables.seedVariable >= 0 && !isStepping()) {
             setNumber(tables.seedVariable, seed < 0 ? seed + TWO_TO_THE_32 : seed + 0.0);
             noteSeed();
+            recordSetting(11 /* Seed */, variableAt(tables.seedVariable));
         }
     }
 
@@ -135,6 +141,7 @@ public abstract class Engine extends Operators {
             return false;
         }
         note("restore");
+        recordStop();
         step(CAUSE_STOP, 0, NULL, NULL);
         return true;
     }
@@ -189,6 +196,11 @@ public abstract class Engine extends Operators {
     public final void setTrace(Trace newTrace) {
         trace = newTrace;
         traceHasChanged();
+    }
+
+    /** Call it after changing the parameters, so that a trace and Sheaf know from when the new values count. */
+    public final void parametersHaveChanged() {
+        noteNewParameters();
     }
 
     public final byte[] save() {
@@ -260,7 +272,7 @@ public abstract class Engine extends Operators {
     /** Those of these instances that rest on a guard try it again. */
     protected abstract void poll(int first, int end);
 
-    protected abstract void noteParameters();
+    protected abstract void noteParameters(boolean isForTape);
 
     protected abstract void resumeCharts(boolean isPatched);
 
@@ -270,6 +282,129 @@ public abstract class Engine extends Operators {
 
     protected final boolean isTraced() {
         return trace != null;
+    }
+
+    protected final boolean isRecorded() {
+        return tape != null;
+    }
+
+    final void setRecording(int id) {
+        tape = new Tape();
+        beginRecord(id, 0);
+    }
+
+    /** The record begins now, on the tape that the NPC has just been given. */
+    void beginRecord(int id, long age) {
+        ownTape().id = id;
+        ownTape().age = age;
+        if (isSettled()) {
+            mode = restingMode();
+        }
+        recordResumption();
+    }
+
+    /** Stands for all that the numbers in a record mean. */
+    long chartsKey() {
+        return tables.legendKey;
+    }
+
+    void putCharts(Bytes frames) {
+        Bytes content = new Bytes();
+        for (int piece = 0; piece < tables.legendPieces; piece++) {
+            content.addText(tables.legend[piece]);
+        }
+        frames.addFrame(2 /* Charts */, tables.legendKey, content, 0);
+    }
+
+    /** Says which NPC the pages that follow are of, and whether they are older than the connection. */
+    void putName(Bytes frames, String name, boolean isPast) {
+        Bytes content = new Bytes();
+        content.addCount(tables.legendKey);
+        content.addCount(mask);
+        content.addText(name);
+        content.add(isPast ? 1 : 0);
+        frames.addFrame(3 /* Npc */, ownTape().id, content, 0);
+    }
+
+    /** What has happened since the last time. About once a second, and if it is `isLast`, that ends with a check. */
+    void putNews(Bytes frames, boolean isLast) {
+        if (isStepping()) {
+            return;
+        }
+        Tape own = ownTape();
+        if (hasStopped()) {
+            recordStop();
+        }
+        boolean isDue = own.age >= own.checkAt && own.page.size() != own.checkedSize;
+        if (!own.isBroken && (isDue || isLast)) {
+            own.checkAt = own.age + checkInterval();
+            own.putIdleTime();
+            own.putEntry(4 /* Entry */, 3 /* Check */);
+            recordChanges();
+        }
+        own.putNews(frames);
+    }
+
+    void forgetWhatWasSent() {
+        ownTape().sent = -1;
+    }
+
+    /** Both pages, for a bug report. That may be written in the middle of a step, as an exception passes. */
+    void putPast(Bytes frames) {
+        long sent = ownTape().sent;
+        forgetWhatWasSent();
+        putNews(frames, true);
+        ownTape().putNews(frames);
+        ownTape().sent = sent;
+    }
+
+    /** Adds to the body of an `Idle` frame. */
+    void putIdle(Bytes content) {
+        if (ownTape().idle > 0 && isSettled()) {
+            content.addCount(ownTape().id);
+            content.addCount(ownTape().age);
+        }
+    }
+
+    /** The game, or Sheaf, has changed a parameter. In a step, the next check finds that. */
+    void noteNewParameters() {
+        if (isTraced() && !isStepping()) {
+            noteIdleTime();
+            noteParameters(false);
+        }
+        if (isRecorded() && isSettled()) {
+            ownTape().putEntry(4 /* Entry */, 4 /* Parameters */);
+            recordParameters();
+        }
+    }
+
+    /** An order's texts and values are packed as a save's are. One that makes no sense is passed over. */
+    void obey(int order, Bytes content) {
+        if (order == 73 /* Restart */ && mode != MODE_NEW) {
+            restart();
+        }
+        if (!isSettled()) {
+            return;
+        }
+        Bits bits = new Bits();
+        for (int index = 0; index < content.size(); index++) {
+            bits.bytes.add(content.at(index));
+        }
+        Numbering objects = new Numbering();
+        Value name = takeText(bits);
+        Value value = takeValue(bits, objects);
+        if (order == 70 /* Snapshot */) {
+            recordHead(2 /* Resume */);
+        } else if (order == 68 /* Send */ && bits.isSound) {
+            receiveByName(textOf(name), value);
+        } else if (order == 69 /* Assign */) {
+            Value instance = takeText(bits);
+            Value published = takeText(bits);
+            int variable = variableCalled(textOf(instance), textOf(name));
+            if (bits.isSound && variable >= 0 && fitsVariable(variable, value)) {
+                assignFromOutside(variable, value, eventNamed(textOf(published)));
+            }
+        }
     }
 
     protected final boolean isActiveAt(int state) {
@@ -290,6 +425,7 @@ public abstract class Engine extends Operators {
     protected final boolean receive(int eventId, Value sentPayload, Value name) {
         if (isStepping() && !hasStopped()) {
             noteEvent("sent", eventId, sentPayload, name);
+            recordSent(eventId, sentPayload, name);
             work().ai.items.add().fill(eventId, sentPayload, name);
             return true;
         }
@@ -299,6 +435,7 @@ public abstract class Engine extends Operators {
         noteIdleTime();
         forgetDestroyed();
         noteEvent("send", eventId, sentPayload, name);
+        recordEvent(eventId, sentPayload, name);
         step(CAUSE_EVENT, eventId, sentPayload, name);
         return !hasStopped();
     }
@@ -385,6 +522,7 @@ public abstract class Engine extends Operators {
             return false;
         }
         scratch.isOnRaised = true;
+        recordMove();
         return true;
     }
 
@@ -512,6 +650,7 @@ public abstract class Engine extends Operators {
 
     /** SplitMix32. */
     protected final double nextRandom() {
+        recordMove();
         double last = numberOf(variableAt(tables.seedVariable));
         long state = lowBits((long)((last >= 0 && last < TWO_TO_THE_32 ? last : 0.0) + 2654435769.0));
         setNumber(tables.seedVariable, (double)state);
@@ -575,8 +714,11 @@ public abstract class Engine extends Operators {
         tracer().line("answer", tables.instanceNames[instance], question, value);
     }
 
-    protected final void noteParameter(int instance, String name, Value value) {
-        if (isOn(instance)) {
+    protected final void noteParameter(boolean isForTape, int instance, String name, Value value) {
+        if (isForTape) {
+            recordIfChanged(ownTape().knownParameters, ownTape().nextParameter, value);
+            ownTape().nextParameter += 1;
+        } else if (isOn(instance)) {
             tracer().line("parameter", tables.instanceNames[instance], name, value);
         }
     }
@@ -586,6 +728,9 @@ public abstract class Engine extends Operators {
         if (isTraced()) {
             tracer().line("member", tables.instanceNames[instance], name, value);
         }
+        if (isRecorded()) {
+            recordMember(instance, name, value);
+        }
         return value;
     }
 
@@ -594,7 +739,26 @@ public abstract class Engine extends Operators {
         if (isTraced()) {
             tracer().line("member", tables.instanceNames[instance], name, result);
         }
+        if (isRecorded()) {
+            recordMember(instance, name, of(result));
+        }
         return result;
+    }
+
+    protected final void recordCall(int question) {
+        ownTape().putEntry(2 /* Call */, question);
+    }
+
+    protected final void recordAnswer(int question, Value value) {
+        ownTape().putEntry(3 /* Answer */, question);
+        recordValue(value, 0);
+    }
+
+    /** Keeps the tick in hand in the record. */
+    protected final void recordMove() {
+        if (isRecorded()) {
+            ownTape().hasMoved = true;
+        }
     }
 
     protected final boolean wasSaved(int part) {
@@ -628,8 +792,13 @@ public abstract class Engine extends Operators {
         return false;
     }
 
+    /** Such an NPC needs its inputs written down, and may then take the short way too. */
+    private boolean isOnlyRecorded() {
+        return isRecorded() && mode == MODE_WATCHED && !isTraced();
+    }
+
     private byte restingMode() {
-        return isTraced() ? MODE_TRACED : MODE_READY;
+        return isTraced() || isRecorded() ? MODE_WATCHED : MODE_READY;
     }
 
     private void runStep(int cause, int eventId, Value sentPayload, Value name) {
@@ -737,6 +906,19 @@ public abstract class Engine extends Operators {
         return STRANGER;
     }
 
+    private boolean passWatchedTime(double seconds) {
+        long passed = microsecondsIn(seconds);
+        if (!isOnlyRecorded() || needsTick() || (isTimerSet && untilFirstTimer <= passed)) {
+            return passTime(seconds);
+        }
+        if (isTimerSet) {
+            untilFirstTimer -= passed;
+        }
+        ownTape().age += passed;
+        ownTape().idle += passed;
+        return true;
+    }
+
     private static long microsecondsIn(double seconds) {
         return seconds > 0 ? (long)((seconds < 1000000000.0 ? seconds : 1000000000.0) * 1000000.0 + 0.5) : 0;
     }
@@ -753,8 +935,19 @@ public abstract class Engine extends Operators {
         if (isTraced()) {
             tracer().addWait(left);
         }
+        int mark = isRecorded() ? beginRecordedTick(left) : -1;
+        fireTimersAndTick(left);
+        if (mark >= 0 && isRecorded()) {
+            endRecordedTick(mark);
+        }
+        return !hasStopped();
+    }
+
+    private void fireTimersAndTick(long microseconds) {
+        long left = microseconds;
         int firedAtOnce = 0;
         while (isTimerSet && untilFirstTimer <= left) {
+            recordMove();
             firedAtOnce = untilFirstTimer > 0 ? 1 : firedAtOnce + 1;
             left -= untilFirstTimer;
             grow(untilFirstTimer);
@@ -767,7 +960,7 @@ public abstract class Engine extends Operators {
                 step(CAUSE_TIMER, 0, NULL, NULL);
             }
             if (hasStopped()) {
-                return false;
+                return;
             }
         }
         if (isTimerSet) {
@@ -776,7 +969,6 @@ public abstract class Engine extends Operators {
         grow(left);
         noteWhetherWaitGoesOn(false);
         step(CAUSE_TICK, 0, NULL, NULL);
-        return !hasStopped();
     }
 
     private void grow(long microseconds) {
@@ -881,7 +1073,7 @@ public abstract class Engine extends Operators {
             forgetWritten();
             tracer().line("npc", tables.project, tables.maskFingerprints[mask], tables.maskNames[mask]);
             tracer().line("version", ofCount(2));
-            noteParameters();
+            noteParameters(false);
             noteSeed();
             noteSnapshot();
         }
@@ -966,6 +1158,13 @@ public abstract class Engine extends Operators {
         }
     }
 
+    private void noteDestroyed(Value held) {
+        if (isTraced()) {
+            tracer().line("gone", held);
+        }
+        recordSetting(12 /* Destroyed */, held);
+    }
+
     private void note(String word) {
         if (isTraced()) {
             tracer().line(word);
@@ -998,6 +1197,285 @@ public abstract class Engine extends Operators {
             note(hasStopped() ? "stopped" : "settled");
             tracer().flush();
         }
+    }
+
+    private void recordMember(int instance, String name, Value value) {
+        ownTape().putEntry(4 /* Entry */, 10 /* Member */);
+        ownTape().page.addCount(instance);
+        ownTape().page.addText(name);
+        recordValue(value, 0);
+    }
+
+    private void recordEvent(int eventId, Value sentPayload, Value name) {
+        if (!isRecorded()) {
+            return;
+        }
+        turnFullPage();
+        ownTape().putIdleTime();
+        if (!isNull(name)) {
+            recordNamed(8 /* NamedEvent */, name, sentPayload);
+        } else if (isNull(sentPayload)) {
+            ownTape().putEntry(0 /* Event */, eventId);
+        } else {
+            ownTape().putEntry(1 /* EventWithPayload */, eventId);
+            recordValue(sentPayload, 0);
+        }
+    }
+
+    /** An event that the game sends during a call from a chart. */
+    private void recordSent(int eventId, Value sentPayload, Value name) {
+        if (isRecorded()) {
+            recordMove();
+            recordNamed(9 /* Sent */, nameOf(eventId, name), sentPayload);
+        }
+    }
+
+    private void recordNamed(int entry, Value name, Value sentPayload) {
+        ownTape().putEntry(4 /* Entry */, entry);
+        ownTape().page.addText(textOf(name));
+        recordValue(sentPayload, 0);
+    }
+
+    /** A seed, or an object that has been destroyed. */
+    private void recordSetting(int entry, Value value) {
+        if (isRecorded() && !ownTape().isBroken) {
+            ownTape().putEntry(4 /* Entry */, entry);
+            recordValue(value, 0);
+        }
+    }
+
+    /** Returns where the tick begins on the page. */
+    private int beginRecordedTick(long microseconds) {
+        turnFullPage();
+        Tape own = ownTape();
+        int mark = own.page.size();
+        own.age += microseconds;
+        own.idle += microseconds;
+        own.hasMoved = false;
+        own.putEntry(4 /* Entry */, 5 /* Tick */);
+        own.page.addCount(own.idle);
+        return mark;
+    }
+
+    /** A tick that has changed nothing leaves only its time behind, whatever its guards have asked. */
+    private void endRecordedTick(int mark) {
+        if (ownTape().hasMoved || hasStopped()) {
+            ownTape().idle = 0;
+        } else {
+            ownTape().rewind(mark);
+        }
+    }
+
+    /** Only an NPC's first start is replayed. After any other there is a snapshot. */
+    private void recordStart() {
+        if (isRecorded() && ownTape().fullAt == 0) {
+            recordHead(0 /* Start */);
+        } else {
+            recordStop();
+        }
+    }
+
+    private void recordStop() {
+        if (isRecorded() && !ownTape().isBroken) {
+            ownTape().putIdleTime();
+            ownTape().putEntry(4 /* Entry */, 14 /* Stop */);
+            ownTape().isBroken = true;
+        }
+    }
+
+    private void recordResumption() {
+        if (isRecorded() && ownTape().isBroken && isSettled()) {
+            recordHead(2 /* Resume */);
+        }
+    }
+
+    private void turnFullPage() {
+        if (ownTape().page.size() >= ownTape().fullAt) {
+            recordHead(1 /* Turn */);
+        }
+    }
+
+    /** All that a replay needs in order to begin here. */
+    private void recordHead(int entry) {
+        Tape own = ownTape();
+        own.putIdleTime();
+        boolean isFull = own.page.size() >= own.fullAt;
+        if (isFull) {
+            own.turn();
+        }
+        own.forgetAll();
+        own.isBroken = false;
+        own.putEntry(4 /* Entry */, entry);
+        own.page.addCount(own.age);
+        recordChanges();
+        if (isFull) {
+            own.fullAt = own.page.size() + PAGE_BYTES;
+        }
+    }
+
+    /** What is not as at the last check. Each list ends with a 0. */
+    private void recordChanges() {
+        Tape own = ownTape();
+        recordParameters();
+        for (int index = 0; index < tables.slotCount; index++) {
+            if (index == own.knownSlots.size()) {
+                own.knownSlots.add(0);
+            }
+            if (slot(index) != own.knownSlots.at(index)) {
+                own.knownSlots.set(index, slot(index));
+                own.page.addCount(index + 1);
+                own.page.addCount(slot(index));
+            }
+        }
+        own.page.add(0);
+        for (int index = 0; index < tables.variableCount; index++) {
+            recordIfChanged(own.knownVariables, index, variableAt(index));
+        }
+        own.page.add(0);
+        recordTimers();
+        own.checkedSize = own.page.size();
+    }
+
+    private void recordParameters() {
+        ownTape().nextParameter = 0;
+        noteParameters(true);
+        ownTape().page.add(0);
+    }
+
+    private void recordIfChanged(Ints known, int item, Value value) {
+        int mark = ownTape().page.size();
+        ownTape().page.addCount(item + 1);
+        recordValue(value, 0);
+        ownTape().rewindIfKnown(mark, known, item);
+    }
+
+    private void recordTimers() {
+        Bytes page = ownTape().page;
+        page.addCount(timers.size());
+        for (int place = 0; place < timers.size(); place++) {
+            Timer timer = timers.at(place);
+            page.addCount(timer.instance);
+            page.addCount(timer.message.eventId);
+            page.addCount(timer.left - uncountedTime());
+            recordValue(timer.message.name, 0);
+            recordValue(timer.id, 0);
+            recordValue(timer.message.payload, 0);
+        }
+    }
+
+    private void recordValue(Value value, int depth) {
+        Bytes page = ownTape().page;
+        int kind = kindOf(value);
+        if (kind == KIND_BOOLEAN) {
+            page.add(numberOf(value) > 0 ? 2 /* True */ : 1 /* False */);
+        } else if (kind == KIND_NUMBER) {
+            recordNumber(numberOf(value));
+        } else if (kind == KIND_TEXT) {
+            page.add(5 /* Text */);
+            page.addText(textOf(value));
+        } else if (kind == KIND_OBJECT) {
+            recordObject(value);
+        } else if (kind == KIND_NULL || depth > 16) {
+            page.add(0 /* Null */);
+        } else if (kind == KIND_LIST || !recordPoint(value)) {
+            page.add(kind == KIND_LIST ? 6 /* List */ : 7 /* Record */);
+            page.addCount(countOf(value));
+            for (int place = 0; place < countOf(value); place++) {
+                recordValue(itemOf(value, place), depth + 1);
+            }
+        }
+    }
+
+    /** No digit is lost, and a zero keeps its sign. */
+    private void recordNumber(double number) {
+        Bytes page = ownTape().page;
+        boolean isSmall = number >= 0 && number < 256 - 32 && mathFloor(number) == number;
+        if (isSmall && (number > 0 || bitsOf(number) == 0)) {
+            page.add(32 + (int)number);
+        } else if (fitsSingle(number)) {
+            page.add(3 /* Single */);
+            page.addSingle(number);
+        } else {
+            page.add(4 /* Double */);
+            page.addDouble(number);
+        }
+    }
+
+    /** Writes nothing unless the record is just `x`, `y` and perhaps `z`, as an engine's vector gives them. */
+    private boolean recordPoint(Value value) {
+        int count = countOf(value);
+        if (count != 4 && count != 6) {
+            return false;
+        }
+        Bytes page = ownTape().page;
+        int mark = page.size();
+        page.add(count == 4 ? 8 /* FlatPoint */ : 9 /* Point */);
+        for (int axis = 0; 2 * axis < count; axis++) {
+            String name = textOf(itemOf(value, 2 * axis));
+            boolean isAxis = lengthOf(name) == 1 && unitAt(name, 0) == 'x' + axis;
+            boolean isNumber = isNumeric(itemOf(value, 2 * axis + 1));
+            double along = isNumber ? numberOf(itemOf(value, 2 * axis + 1)) : 0;
+            if (!isAxis || !isNumber || !fitsSingle(along)) {
+                page.cut(mark);
+                return false;
+            }
+            page.addSingle(along);
+        }
+        return true;
+    }
+
+    private void recordObject(Value value) {
+        Tape own = ownTape();
+        int identity = identityOf(value);
+        for (int place = 0; place < own.objects.size(); place++) {
+            if (own.objects.at(place) == identity) {
+                own.page.add(11 /* KnownObject */);
+                own.page.add(place);
+                return;
+            }
+        }
+        if (own.objects.size() == 64) {
+            own.objects.clear();
+        }
+        own.page.add(10 /* NewObject */);
+        own.page.add(own.objects.size());
+        own.page.addCount(identity);
+        own.page.addText(labelOf(value));
+        own.objects.add(identity);
+        own.namedAt = own.page.size();
+    }
+
+    /** In microseconds. The id keeps a crowd's checks from all falling into one frame. */
+    private int checkInterval() {
+        return 750000 + ownTape().id % 50 * 10000;
+    }
+
+    private int variableCalled(String instance, String name) {
+        int owner = 0;
+        for (int part = 0; part < tables.partCount; part++) {
+            if (partKind(part) == PART_INSTANCE) {
+                owner = partPlace(part);
+            }
+            boolean isNamed = partKind(part) == PART_VARIABLE && isSameText(tables.partNames[2 * part + 1], name);
+            if (isNamed && isOn(owner) && isSameText(tables.instanceNames[owner], instance)) {
+                return partPlace(part);
+            }
+        }
+        return -1;
+    }
+
+    /** The variable's event tells the others of it. If it has none, waiting guards are tried again. */
+    private void assignFromOutside(int variable, Value value, int published) {
+        note("restore");
+        forgetDestroyed();
+        turnFullPage();
+        ownTape().putIdleTime();
+        ownTape().putEntry(4 /* Entry */, 13 /* Assign */);
+        ownTape().page.addCount(variable);
+        recordValue(value, 0);
+        setVariable(variable, value);
+        step(published >= 0 ? CAUSE_EVENT : CAUSE_TICK, published >= 0 ? published : 0, value, NULL);
+        noteSnapshot();
     }
 
     /** False unless the NPC is settled, and the game's objects that it holds have numbers. */
@@ -1059,6 +1537,7 @@ public abstract class Engine extends Operators {
 
     private void adopt(Ints numbers, Pool<Held> values, Pool<Timer> pending) {
         note("restore");
+        recordStop();
         for (int index = 0; index < tables.slotCount; index++) {
             setSlot(index, numbers.at(index));
         }
@@ -1373,6 +1852,7 @@ public abstract class Engine extends Operators {
             remark(bits, "The save is damaged.");
         } else {
             noteSnapshot();
+            recordResumption();
         }
         return isRestored;
     }
@@ -1684,6 +2164,22 @@ public abstract class Engine extends Operators {
         return trace;
     }
 
+    private Tape ownTape() {
+        return tape;
+    }
+
+    private static boolean fitsSingle(double number) {
+        return (float) number == number;
+    }
+
+    private static int identityOf(Value held) {
+        return held.object().hashCode() & Integer.MAX_VALUE;
+    }
+
+    private static String labelOf(Value held) {
+        return String.valueOf(held.<Object>object().toString());
+    }
+
     private Value variableAt(int index) {
         return variables[index];
     }
@@ -1863,6 +2359,109 @@ public abstract class Engine extends Operators {
         }
     }
 
+    /** An NPC's recent past: all that the game has told and answered it. Each page begins with a snapshot. */
+    private static final class Tape {
+        final Bytes page = new Bytes();
+        /** The size at which the page is turned. */
+        int fullAt;
+        /** The microseconds in which nothing has happened. They are written only when something does. */
+        long idle;
+        long lastIdle;
+        /** The microseconds since the record began. */
+        long age;
+        /** The tick in hand has changed something. */
+        boolean hasMoved;
+        /** What is written now counts for nothing, until the next snapshot. */
+        boolean isBroken = true;
+        int id;
+        final Bytes earlier = new Bytes();
+        /** How many bytes came before this page, and how many Sheaf has. Less than 0 if it has none. */
+        long before;
+        long sent = -1;
+        /** The age at which the next check is due, and the page's size after the last. */
+        long checkAt;
+        int checkedSize;
+        /** What the last check found. A value stands here as a digest. */
+        final Ints knownSlots = new Ints();
+        final Ints knownVariables = new Ints();
+        final Ints knownParameters = new Ints();
+        int nextParameter;
+        /** The objects that have been named, and where the last name was written. */
+        final Ints objects = new Ints();
+        int namedAt;
+
+        void putEntry(int sort, int number) {
+            page.addCount(8 * number + sort);
+        }
+
+        void putIdleTime() {
+            if (idle > 0 && idle == lastIdle) {
+                putEntry(4 /* Entry */, 7 /* IdleAgain */);
+            } else if (idle > 0) {
+                putEntry(4 /* Entry */, 6 /* Idle */);
+                page.addCount(idle);
+                lastIdle = idle;
+            }
+            idle = 0;
+        }
+
+        void turn() {
+            before += page.size();
+            earlier.swap(page);
+            page.cut(0);
+        }
+
+        void forgetAll() {
+            knownSlots.clear();
+            knownVariables.clear();
+            knownParameters.clear();
+            objects.clear();
+            lastIdle = 0;
+        }
+
+        /** Takes back what has been written since the page had this size. */
+        void rewind(int mark) {
+            page.cut(mark);
+            if (namedAt > mark) {
+                objects.clear();
+                namedAt = 0;
+            }
+        }
+
+        /** Takes it back only if it is what was written for the item the last time. */
+        void rewindIfKnown(int mark, Ints known, int item) {
+            long digest = 1;
+            for (int index = mark; index < page.size(); index++) {
+                digest = (digest * 16777619 + page.at(index)) % 2147483629;
+            }
+            while (known.size() <= item) {
+                known.add(-1);
+            }
+            if (known.at(item) == (int)digest) {
+                rewind(mark);
+            }
+            known.set(item, (int)digest);
+        }
+
+        /** The frames with what Sheaf does not have yet. */
+        void putNews(Bytes frames) {
+            putUnsent(frames, earlier, before - earlier.size());
+            putUnsent(frames, page, before);
+        }
+
+        void putUnsent(Bytes frames, Bytes source, long first) {
+            if (source.size() == 0 || sent >= first + source.size()) {
+                return;
+            }
+            if (sent > first) {
+                frames.addFrame(6 /* MoreOfPage */, id, source, (int)(sent - first));
+            } else {
+                frames.addFrame(sent == first ? 4 /* Page */ : 5 /* PageAfterGap */, id, source, 0);
+            }
+            sent = first + source.size();
+        }
+    }
+
     /** What a save holds, in the numbers that the NPC has now. */
     private static final class Restored {
         final Ints numbers = new Ints();
@@ -1883,6 +2482,10 @@ public abstract class Engine extends Operators {
 
     private static final class Numbering {
         private final SavedObjects objects;
+
+        Numbering() {
+            this(null);
+        }
 
         Numbering(SavedObjects objects) {
             this.objects = objects;

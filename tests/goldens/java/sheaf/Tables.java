@@ -50,6 +50,10 @@ public abstract class Tables {
     protected long partsDigest;
     /** The project's first name. */
     protected String savedAs;
+    /** What the numbers in a record stand for. */
+    protected String[] legend;
+    protected int legendPieces;
+    protected long legendKey;
 
     final Map<String, Integer> events = new HashMap<>();
 

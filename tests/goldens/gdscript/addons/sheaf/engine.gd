@@ -3,6 +3,7 @@ extends "operators.gd"
 
 @warning_ignore_start("integer_division", "incompatible_ternary", "unused_parameter", "unused_variable")
 
+const SheafBytes := preload("bytes.gd")
 const SheafCallWatch := preload("call_watch.gd")
 const SheafInts := preload("ints.gd")
 const SheafLog := preload("chart_log.gd")
@@ -11,7 +12,8 @@ const SheafTables := preload("tables.gd")
 const SheafTrace := preload("trace.gd")
 const MODE_NEW: int = 0
 const MODE_READY: int = 1
-const MODE_TRACED: int = 2
+## Settled, and traced or recorded, so that no step takes the short way.
+const MODE_WATCHED: int = 2
 const MODE_BUSY: int = 3
 const MODE_STOPPED: int = 4
 const CAUSE_START: int = 0
@@ -25,6 +27,7 @@ const MAX_ROUNDS: int = 1000
 const STRANGER: int = 1
 const MAX_TIMERS: int = 255
 const TWO_TO_THE_32: float = 4294967296.0
+const PAGE_BYTES: int = 16384
 ## Begins a save that names its parts.
 const NAMED_SAVE: int = 1179011923
 const PART_INSTANCE: int = 0
@@ -42,6 +45,7 @@ var _tables: SheafTables
 var _mask: int
 var _variables: Array
 var _trace: SheafTrace
+var _tape: SheafTape
 var _is_stepping: bool
 var _shown_event: int
 var _shown_payload: Variant
@@ -67,7 +71,9 @@ func _init(tables: SheafTables, mask: int) -> void:
 func start() -> bool:
 	if _mode == MODE_NEW:
 		_note("start")
+		_record_start()
 		_step(CAUSE_START, 0, null, null)
+		_record_resumption()
 	return not (_mode == MODE_STOPPED)
 
 ## After a stop, a runaway or an exception from a module, the NPC stays so until it is restored or restarted.
@@ -75,7 +81,7 @@ func has_stopped() -> bool:
 	return _mode == MODE_STOPPED
 
 func is_settled() -> bool:
-	return _mode == MODE_READY or _mode == MODE_TRACED
+	return _mode == MODE_READY or _mode == MODE_WATCHED
 
 ## Whether a state is active, by its number. Of a population's states that share a constant, only the first is.
 func shows(state: int) -> bool:
@@ -84,7 +90,7 @@ func shows(state: int) -> bool:
 ## Lets time pass: timers that come due fire, and then waiting guards are tried again.
 func tick(seconds: float) -> bool:
 	if _mode != MODE_READY or _needs_tick():
-		return _pass_time(seconds)
+		return _pass_watched_time(seconds) if (_mode == MODE_WATCHED) else _pass_time(seconds)
 	if _is_timer_set:
 		var passed: int = _microseconds_in(seconds)
 		if _until_first_timer <= passed:
@@ -113,12 +119,14 @@ func set_seed(the_seed: int) -> void:
 	if _tables.seed_variable >= 0 and not _is_stepping:
 		_set_number(_tables.seed_variable, (the_seed + TWO_TO_THE_32) if (the_seed < 0) else (the_seed + 0.0))
 		_note_seed()
+		_record_setting(11, _variables[_tables.seed_variable])
 
 ## Leaves every state, with its exit actions, and drops the timers. Nobody hears what those actions send.
 func stop() -> bool:
-	if not is_settled():
+	if not (_mode == MODE_READY or _mode == MODE_WATCHED):
 		return false
 	_note("restore")
+	_record_stop()
 	_step(CAUSE_STOP, 0, null, null)
 	return true
 
@@ -176,6 +184,105 @@ func active_states() -> Array[String]:
 	return names
 
 
+func set_recording(id: int, age: int) -> void:
+	_tape = SheafTape.new()
+	begin_record(id, age)
+
+
+## The record begins now, on the tape that the NPC has just been given.
+func begin_record(id: int, age: int) -> void:
+	_tape.id = id
+	_tape.age = age
+	if (_mode == MODE_READY or _mode == MODE_WATCHED):
+		_mode = _resting_mode()
+	_record_resumption()
+
+## Stands for all that the numbers in a record mean.
+func charts_key() -> int:
+	return _tables.legend_key
+
+func put_charts(frames: SheafBytes) -> void:
+	var content: SheafBytes = SheafBytes.new()
+	for piece: int in range(0, _tables.legend_pieces):
+		content.add_text(_tables.legend[piece])
+	frames.add_frame(2, _tables.legend_key, content, 0)
+
+## Says which NPC the pages that follow are of, and whether they are older than the connection.
+func put_name(frames: SheafBytes, name: String, is_past: bool) -> void:
+	var content: SheafBytes = SheafBytes.new()
+	content.add_count(_tables.legend_key)
+	content.add_count(_mask)
+	content.add_text(name)
+	content.add(1 if is_past else 0)
+	frames.add_frame(3, _tape.id, content, 0)
+
+## What has happened since the last time. About once a second, and if it is `isLast`, that ends with a check.
+func put_news(frames: SheafBytes, is_last: bool) -> void:
+	if _is_stepping:
+		return
+	var own: SheafTape = _tape
+	if (_mode == MODE_STOPPED):
+		_record_stop()
+	var is_due: bool = own.age >= own.check_at and own.page.size() != own.checked_size
+	if not own.is_broken and (is_due or is_last):
+		own.check_at = own.age + _check_interval()
+		own.put_idle_time()
+		own.put_entry(4, 3)
+		_record_changes()
+	own.put_news(frames)
+
+func forget_what_was_sent() -> void:
+	_tape.sent = -1
+
+## Both pages, for a bug report. That may be written in the middle of a step, as an exception passes.
+func put_past(frames: SheafBytes) -> void:
+	var sent: int = _tape.sent
+	forget_what_was_sent()
+	put_news(frames, true)
+	_tape.put_news(frames)
+	_tape.sent = sent
+
+## Adds to the body of an `Idle` frame.
+func put_idle(content: SheafBytes) -> void:
+	if _tape.idle > 0 and (_mode == MODE_READY or _mode == MODE_WATCHED):
+		content.add_count(_tape.id)
+		content.add_count(_tape.age)
+
+## The game, or Sheaf, has changed a parameter. In a step, the next check finds that.
+func note_new_parameters() -> void:
+	if (_trace != null) and not _is_stepping:
+		_note_idle_time()
+		_note_parameters(false)
+	if (_tape != null) and (_mode == MODE_READY or _mode == MODE_WATCHED):
+		_tape.put_entry(4, 4)
+		_record_parameters()
+
+## An order's texts and values are packed as a save's are. One that makes no sense is passed over.
+func obey(order: int, content: SheafBytes) -> void:
+	if order == 73 and _mode != MODE_NEW:
+		restart()
+	if not (_mode == MODE_READY or _mode == MODE_WATCHED):
+		return
+	var bits: SheafBits = SheafBits.new()
+	for index: int in range(0, FAR):
+		if not (index < content.size()):
+			break
+		bits.bytes.add(content.at(index))
+	var objects: SheafNumbering = SheafNumbering.new()
+	var name: Variant = _take_text(bits)
+	var value: Variant = _take_value(bits, objects)
+	if order == 70:
+		_record_head(2)
+	elif order == 68 and bits.is_sound:
+		_receive_by_name(_text_of(name), value)
+	elif order == 69:
+		var instance: Variant = _take_text(bits)
+		var published: Variant = _take_text(bits)
+		var variable: int = _variable_called(_text_of(instance), _text_of(name))
+		if bits.is_sound and variable >= 0 and _fits_variable(variable, value):
+			_assign_from_outside(variable, value, _event_named(_text_of(published)))
+
+
 func _is_active_at(state: int) -> bool:
 	var number: int = _slot(_tables.states[(4 * state) + 1])
 	if number >= _tables.states[(4 * state) + 2] and number <= _tables.states[(4 * state) + 3]:
@@ -191,13 +298,15 @@ func _ignores(event_id: int) -> bool:
 func _receive(event_id: int, sent_payload: Variant, name: Variant) -> bool:
 	if _is_stepping and not (_mode == MODE_STOPPED):
 		_note_event("sent", event_id, sent_payload, name)
+		_record_sent(event_id, sent_payload, name)
 		_work().ai.items.add().fill(event_id, sent_payload, name)
 		return true
-	if not is_settled():
+	if not (_mode == MODE_READY or _mode == MODE_WATCHED):
 		return false
 	_note_idle_time()
 	_forget_destroyed()
 	_note_event("send", event_id, sent_payload, name)
+	_record_event(event_id, sent_payload, name)
 	_step(CAUSE_EVENT, event_id, sent_payload, name)
 	return not (_mode == MODE_STOPPED)
 
@@ -263,6 +372,7 @@ func _next_raised() -> bool:
 	if not scratch.raised.pop_into(scratch.current):
 		return false
 	scratch.is_on_raised = true
+	_record_move()
 	return true
 
 func _end_turn() -> void:
@@ -363,6 +473,7 @@ func _next_ticket(variable: int, first: float) -> void:
 
 ## SplitMix32.
 func _next_random() -> float:
+	_record_move()
 	var last: float = _number_of(_variables[_tables.seed_variable])
 	var state: int = _low_bits(int((last if (last >= 0 and last < TWO_TO_THE_32) else 0.0) + 2654435769.0))
 	_set_number(_tables.seed_variable, float(state))
@@ -416,21 +527,40 @@ func _note_argument(value: Variant) -> void:
 func _note_answer(instance: int, question: String, value: Variant) -> void:
 	_trace.line("answer", _tables.instance_names[instance], question, value)
 
-func _note_parameter(instance: int, name: String, value: Variant) -> void:
-	if _is_on(instance):
+func _note_parameter(is_for_tape: bool, instance: int, name: String, value: Variant) -> void:
+	if is_for_tape:
+		_record_if_changed(_tape.known_parameters, _tape.next_parameter, value)
+		_tape.next_parameter = _tape.next_parameter + 1
+	elif _is_on(instance):
 		_trace.line("parameter", _tables.instance_names[instance], name, value)
 
 ## Notes a member that the game has given of one of its objects.
 func _read(instance: int, name: String, value: Variant) -> Variant:
 	if (_trace != null):
 		_trace.line("member", _tables.instance_names[instance], name, value)
+	if (_tape != null):
+		_record_member(instance, name, value)
 	return value
 
 ## Notes a result whose last digit may differ between systems.
 func _noted(instance: int, name: String, result: float) -> float:
 	if (_trace != null):
 		_trace.line("member", _tables.instance_names[instance], name, result)
+	if (_tape != null):
+		_record_member(instance, name, result)
 	return result
+
+func _record_call(question: int) -> void:
+	_tape.put_entry(2, question)
+
+func _record_answer(question: int, value: Variant) -> void:
+	_tape.put_entry(3, question)
+	_record_value(value, 0)
+
+## Keeps the tick in hand in the record.
+func _record_move() -> void:
+	if (_tape != null):
+		_tape.has_moved = true
 
 func _was_saved(part: int) -> bool:
 	return _unit_at(_text_of(_work().saved_parts), part) == 49
@@ -455,8 +585,12 @@ func _is_later_alike(state: int) -> bool:
 			return true
 	return false
 
+## Such an NPC needs its inputs written down, and may then take the short way too.
+func _is_only_recorded() -> bool:
+	return (_tape != null) and _mode == MODE_WATCHED and not (_trace != null)
+
 func _resting_mode() -> int:
-	return MODE_TRACED if (_trace != null) else MODE_READY
+	return MODE_WATCHED if ((_trace != null) or (_tape != null)) else MODE_READY
 
 func _run_step(cause: int, event_id: int, sent_payload: Variant, name: Variant) -> void:
 	if cause == CAUSE_START:
@@ -542,20 +676,39 @@ func _nearest_event(name: String) -> int:
 				return event_id
 	return STRANGER
 
+func _pass_watched_time(seconds: float) -> bool:
+	var passed: int = _microseconds_in(seconds)
+	if not _is_only_recorded() or _needs_tick() or (_is_timer_set and _until_first_timer <= passed):
+		return _pass_time(seconds)
+	if _is_timer_set:
+		_until_first_timer = _until_first_timer - passed
+	_tape.age = _tape.age + passed
+	_tape.idle = _tape.idle + passed
+	return true
+
 func _microseconds_in(seconds: float) -> int:
 	return int(((seconds if (seconds < 1000000000.0) else 1000000000.0) * 1000000.0) + 0.5) if (seconds > 0) else 0
 
 func _pass_time(seconds: float) -> bool:
 	for activity: int in range(0, _tables.activity_count):
 		_report_end(activity)
-	if not is_settled():
+	if not (_mode == MODE_READY or _mode == MODE_WATCHED):
 		return false
 	_forget_destroyed()
 	var left: int = _microseconds_in(seconds)
 	if (_trace != null):
 		_trace.add_wait(left)
+	var mark: int = _begin_recorded_tick(left) if (_tape != null) else (-1)
+	_fire_timers_and_tick(left)
+	if mark >= 0 and (_tape != null):
+		_end_recorded_tick(mark)
+	return not (_mode == MODE_STOPPED)
+
+func _fire_timers_and_tick(microseconds: int) -> void:
+	var left: int = microseconds
 	var fired_at_once: int = 0
 	while _is_timer_set and _until_first_timer <= left:
+		_record_move()
 		fired_at_once = 1 if (_until_first_timer > 0) else (fired_at_once + 1)
 		left = left - _until_first_timer
 		_grow(_until_first_timer)
@@ -567,13 +720,12 @@ func _pass_time(seconds: float) -> bool:
 			_note_whether_wait_goes_on(true)
 			_step(CAUSE_TIMER, 0, null, null)
 		if (_mode == MODE_STOPPED):
-			return false
+			return
 	if _is_timer_set:
 		_until_first_timer = _until_first_timer - left
 	_grow(left)
 	_note_whether_wait_goes_on(false)
 	_step(CAUSE_TICK, 0, null, null)
-	return not (_mode == MODE_STOPPED)
 
 func _grow(microseconds: int) -> void:
 	if _tables.clock_variable >= 0:
@@ -632,7 +784,7 @@ func _is_running(activity: int) -> bool:
 ## An end that comes during a step waits for the next tick, by when the activity may have been cancelled.
 func _report_end(activity: int) -> void:
 	var variable: int = _tables.activities[4 * activity] + 1
-	if (typeof(_variables[variable]) == TYPE_NIL) or not is_settled():
+	if (typeof(_variables[variable]) == TYPE_NIL) or not (_mode == MODE_READY or _mode == MODE_WATCHED):
 		return
 	var event_id: int = _tables.activities[(4 * activity) + (2 if (_number_of(_variables[variable]) > 0) else 3)]
 	_set_variable(variable, null)
@@ -652,13 +804,13 @@ func _note_seed() -> void:
 		_trace.line("seed", _variables[_tables.seed_variable])
 
 func _trace_has_changed() -> void:
-	if is_settled():
+	if (_mode == MODE_READY or _mode == MODE_WATCHED):
 		_mode = _resting_mode()
 	if (_trace != null):
 		_forget_written()
 		_trace.line("npc", _tables.project, _tables.mask_fingerprints[_mask], _tables.mask_names[_mask])
 		_trace.line("version", _of_count(2))
-		_note_parameters()
+		_note_parameters(false)
 		_note_seed()
 		_note_snapshot()
 
@@ -668,7 +820,7 @@ func _forget_written() -> void:
 
 ## All that a replay needs in order to begin here.
 func _note_snapshot() -> void:
-	if not (_trace != null) or not is_settled():
+	if not (_trace != null) or not (_mode == MODE_READY or _mode == MODE_WATCHED):
 		return
 	_note("snapshot")
 	_forget_written()
@@ -724,6 +876,11 @@ func _note_timers() -> void:
 		if (typeof(timer.message.name) == TYPE_ARRAY):
 			_trace.line("label", _item_of(timer.message.name, 1), _item_of(timer.message.name, 2))
 
+func _note_destroyed(held: Variant) -> void:
+	if (_trace != null):
+		_trace.line("gone", held)
+	_record_setting(12, held)
+
 func _note(word: String) -> void:
 	if (_trace != null):
 		_trace.line(word)
@@ -747,6 +904,242 @@ func _note_states() -> void:
 	if (_mode == MODE_STOPPED) or not _trace.is_waiting():
 		_note("stopped" if (_mode == MODE_STOPPED) else "settled")
 		_trace.flush()
+
+func _record_member(instance: int, name: String, value: Variant) -> void:
+	_tape.put_entry(4, 10)
+	_tape.page.add_count(instance)
+	_tape.page.add_text(name)
+	_record_value(value, 0)
+
+func _record_event(event_id: int, sent_payload: Variant, name: Variant) -> void:
+	if not (_tape != null):
+		return
+	_turn_full_page()
+	_tape.put_idle_time()
+	if not (typeof(name) == TYPE_NIL):
+		_record_named(8, name, sent_payload)
+	elif (typeof(sent_payload) == TYPE_NIL):
+		_tape.put_entry(0, event_id)
+	else:
+		_tape.put_entry(1, event_id)
+		_record_value(sent_payload, 0)
+
+## An event that the game sends during a call from a chart.
+func _record_sent(event_id: int, sent_payload: Variant, name: Variant) -> void:
+	if (_tape != null):
+		_record_move()
+		_record_named(9, _name_of(event_id, name), sent_payload)
+
+func _record_named(entry: int, name: Variant, sent_payload: Variant) -> void:
+	_tape.put_entry(4, entry)
+	_tape.page.add_text(_text_of(name))
+	_record_value(sent_payload, 0)
+
+## A seed, or an object that has been destroyed.
+func _record_setting(entry: int, value: Variant) -> void:
+	if (_tape != null) and not _tape.is_broken:
+		_tape.put_entry(4, entry)
+		_record_value(value, 0)
+
+## Returns where the tick begins on the page.
+func _begin_recorded_tick(microseconds: int) -> int:
+	_turn_full_page()
+	var own: SheafTape = _tape
+	var mark: int = own.page.size()
+	own.age = own.age + microseconds
+	own.idle = own.idle + microseconds
+	own.has_moved = false
+	own.put_entry(4, 5)
+	own.page.add_count(own.idle)
+	return mark
+
+## A tick that has changed nothing leaves only its time behind, whatever its guards have asked.
+func _end_recorded_tick(mark: int) -> void:
+	if _tape.has_moved or (_mode == MODE_STOPPED):
+		_tape.idle = 0
+	else:
+		_tape.rewind(mark)
+
+## Only an NPC's first start is replayed. After any other there is a snapshot.
+func _record_start() -> void:
+	if (_tape != null) and _tape.full_at == 0:
+		_record_head(0)
+	else:
+		_record_stop()
+
+func _record_stop() -> void:
+	if (_tape != null) and not _tape.is_broken:
+		_tape.put_idle_time()
+		_tape.put_entry(4, 14)
+		_tape.is_broken = true
+
+func _record_resumption() -> void:
+	if (_tape != null) and _tape.is_broken and (_mode == MODE_READY or _mode == MODE_WATCHED):
+		_record_head(2)
+
+func _turn_full_page() -> void:
+	if _tape.page.size() >= _tape.full_at:
+		_record_head(1)
+
+## All that a replay needs in order to begin here.
+func _record_head(entry: int) -> void:
+	var own: SheafTape = _tape
+	own.put_idle_time()
+	var is_full: bool = own.page.size() >= own.full_at
+	if is_full:
+		own.turn()
+	own.forget_all()
+	own.is_broken = false
+	own.put_entry(4, entry)
+	own.page.add_count(own.age)
+	_record_changes()
+	if is_full:
+		own.full_at = own.page.size() + PAGE_BYTES
+
+## What is not as at the last check. Each list ends with a 0.
+func _record_changes() -> void:
+	var own: SheafTape = _tape
+	_record_parameters()
+	for index: int in range(0, _tables.slot_count):
+		if index == own.known_slots.size():
+			own.known_slots.add(0)
+		if _slot(index) != own.known_slots.at(index):
+			own.known_slots.put(index, _slot(index))
+			own.page.add_count(index + 1)
+			own.page.add_count(_slot(index))
+	own.page.add(0)
+	for index: int in range(0, _tables.variable_count):
+		_record_if_changed(own.known_variables, index, _variables[index])
+	own.page.add(0)
+	_record_timers()
+	own.checked_size = own.page.size()
+
+func _record_parameters() -> void:
+	_tape.next_parameter = 0
+	_note_parameters(true)
+	_tape.page.add(0)
+
+func _record_if_changed(known: SheafInts, item: int, value: Variant) -> void:
+	var mark: int = _tape.page.size()
+	_tape.page.add_count(item + 1)
+	_record_value(value, 0)
+	_tape.rewind_if_known(mark, known, item)
+
+func _record_timers() -> void:
+	var page: SheafBytes = _tape.page
+	page.add_count(_timers.size())
+	for place: int in range(0, FAR):
+		if not (place < _timers.size()):
+			break
+		var timer: SheafTimer = _timers.at(place)
+		page.add_count(timer.instance)
+		page.add_count(timer.message.event_id)
+		page.add_count(timer.left - _uncounted_time())
+		_record_value(timer.message.name, 0)
+		_record_value(timer.id, 0)
+		_record_value(timer.message.payload, 0)
+
+func _record_value(value: Variant, depth: int) -> void:
+	var page: SheafBytes = _tape.page
+	var kind: int = _kind_of(value)
+	if kind == KIND_BOOLEAN:
+		page.add(2 if (_number_of(value) > 0) else 1)
+	elif kind == KIND_NUMBER:
+		_record_number(_number_of(value))
+	elif kind == KIND_TEXT:
+		page.add(5)
+		page.add_text(_text_of(value))
+	elif kind == KIND_OBJECT:
+		_record_object(value)
+	elif kind == KIND_NULL or depth > 16:
+		page.add(0)
+	elif kind == KIND_LIST or not _record_point(value):
+		page.add(6 if (kind == KIND_LIST) else 7)
+		page.add_count(_count_of(value))
+		for place: int in range(0, FAR):
+			if not (place < _count_of(value)):
+				break
+			_record_value(_item_of(value, place), depth + 1)
+
+## No digit is lost, and a zero keeps its sign.
+func _record_number(number: float) -> void:
+	var page: SheafBytes = _tape.page
+	var is_small: bool = number >= 0 and number < (256 - 32) and _math_floor(number) == number
+	if is_small and (number > 0 or _bits_of(number) == 0):
+		page.add(32 + int(number))
+	elif _fits_single(number):
+		page.add(3)
+		page.add_single(number)
+	else:
+		page.add(4)
+		page.add_double(number)
+
+## Writes nothing unless the record is just `x`, `y` and perhaps `z`, as an engine's vector gives them.
+func _record_point(value: Variant) -> bool:
+	var count: int = _count_of(value)
+	if count != 4 and count != 6:
+		return false
+	var page: SheafBytes = _tape.page
+	var mark: int = page.size()
+	page.add(8 if (count == 4) else 9)
+	for axis: int in range(0, FAR):
+		if not ((2 * axis) < count):
+			break
+		var name: String = _text_of(_item_of(value, 2 * axis))
+		var is_axis: bool = name.length() == 1 and _unit_at(name, 0) == (120 + axis)
+		var is_number: bool = (typeof(_item_of(value, (2 * axis) + 1)) == TYPE_FLOAT)
+		var along: float = _number_of(_item_of(value, (2 * axis) + 1)) if is_number else 0
+		if not is_axis or not is_number or not _fits_single(along):
+			page.cut(mark)
+			return false
+		page.add_single(along)
+	return true
+
+func _record_object(value: Variant) -> void:
+	var own: SheafTape = _tape
+	var identity: int = _identity_of(value)
+	for place: int in range(0, FAR):
+		if not (place < own.objects.size()):
+			break
+		if own.objects.at(place) == identity:
+			own.page.add(11)
+			own.page.add(place)
+			return
+	if own.objects.size() == 64:
+		own.objects.clear()
+	own.page.add(10)
+	own.page.add(own.objects.size())
+	own.page.add_count(identity)
+	own.page.add_text(_label_of(value))
+	own.objects.add(identity)
+	own.named_at = own.page.size()
+
+## In microseconds. The id keeps a crowd's checks from all falling into one frame.
+func _check_interval() -> int:
+	return 750000 + ((_tape.id % 50) * 10000)
+
+func _variable_called(instance: String, name: String) -> int:
+	var owner: int = 0
+	for part: int in range(0, _tables.part_count):
+		if _part_kind(part) == PART_INSTANCE:
+			owner = _part_place(part)
+		var is_named: bool = _part_kind(part) == PART_VARIABLE and (_tables.part_names[(2 * part) + 1] == name)
+		if is_named and _is_on(owner) and (_tables.instance_names[owner] == instance):
+			return _part_place(part)
+	return -1
+
+## The variable's event tells the others of it. If it has none, waiting guards are tried again.
+func _assign_from_outside(variable: int, value: Variant, published: int) -> void:
+	_note("restore")
+	_forget_destroyed()
+	_turn_full_page()
+	_tape.put_idle_time()
+	_tape.put_entry(4, 13)
+	_tape.page.add_count(variable)
+	_record_value(value, 0)
+	_set_variable(variable, value)
+	_step(CAUSE_EVENT if (published >= 0) else CAUSE_TICK, published if (published >= 0) else 0, value, null)
+	_note_snapshot()
 
 ## False unless the NPC is settled, and the game's objects that it holds have numbers.
 func _save_compact_to(bits: SheafBits, objects: SheafNumbering) -> bool:
@@ -799,6 +1192,7 @@ func _restore_compact(bits: SheafBits, objects: SheafNumbering) -> bool:
 
 func _adopt(numbers: SheafInts, values: SheafPool, pending: SheafPool) -> void:
 	_note("restore")
+	_record_stop()
 	for index: int in range(0, _tables.slot_count):
 		_set_slot(index, numbers.at(index))
 	for index: int in range(0, _tables.variable_count):
@@ -927,9 +1321,9 @@ func _is_fit_to_save(bits: SheafBits) -> bool:
 		_remark(bits, "The NPC has not started.")
 	elif (_mode == MODE_STOPPED):
 		_remark(bits, "The NPC has stopped.")
-	elif not is_settled():
+	elif not (_mode == MODE_READY or _mode == MODE_WATCHED):
 		_remark(bits, "The NPC is in the middle of a step. Save it between frames.")
-	return bits.require(is_settled())
+	return bits.require((_mode == MODE_READY or _mode == MODE_WATCHED))
 
 func _put_shared(bits: SheafBits, objects: SheafNumbering, variable: int) -> void:
 	if variable >= 0:
@@ -1069,6 +1463,7 @@ func _restore_any(bits: SheafBits, objects: SheafNumbering) -> bool:
 		_remark(bits, "The save is damaged.")
 	else:
 		_note_snapshot()
+		_record_resumption()
 	return is_restored
 
 func _restore_named(bits: SheafBits, objects: SheafNumbering, is_patched: bool) -> bool:
@@ -1297,9 +1692,24 @@ func _bits_to_save() -> SheafBits:
 func _forget_destroyed() -> void:
 	for index: int in _variables.size():
 		if typeof(_variables[index]) == TYPE_OBJECT and not is_instance_valid(_variables[index]):
-			if _trace != null:
-				_trace.line("gone", _variables[index])
+			_note_destroyed(_variables[index])
 			_variables[index] = null
+
+
+func _fits_single(number: float) -> bool:
+	return PackedFloat32Array([number])[0] == number
+
+
+func _identity_of(held: Variant) -> int:
+	return hash(held) & 0x7FFFFFFF
+
+
+func _label_of(held: Variant) -> String:
+	if typeof(held) != TYPE_OBJECT:
+		return str(held)
+	if not is_instance_valid(held):
+		return ""
+	return String(held.name) if held is Node else held.get_class()
 
 
 func _set_variable(index: int, value: Variant) -> void:
@@ -1394,7 +1804,7 @@ func _stop_charts() -> void:
 
 
 ## The generated script overrides it.
-func _note_parameters() -> void:
+func _note_parameters(is_for_tape: bool) -> void:
 	pass
 
 
@@ -1516,6 +1926,95 @@ class SheafBits:
 	func is_at_end() -> bool:
 		return ((count + 7) / 8) == bytes.size()
 
+## An NPC's recent past: all that the game has told and answered it. Each page begins with a snapshot.
+class SheafTape:
+	var page: SheafBytes = SheafBytes.new()
+	## The size at which the page is turned.
+	var full_at: int
+	## The microseconds in which nothing has happened. They are written only when something does.
+	var idle: int
+	var last_idle: int
+	## The microseconds since the record began.
+	var age: int
+	## The tick in hand has changed something.
+	var has_moved: bool
+	## What is written now counts for nothing, until the next snapshot.
+	var is_broken: bool = true
+	var id: int
+	var earlier: SheafBytes = SheafBytes.new()
+	## How many bytes came before this page, and how many Sheaf has. Less than 0 if it has none.
+	var before: int
+	var sent: int = -1
+	## The age at which the next check is due, and the page's size after the last.
+	var check_at: int
+	var checked_size: int
+	## What the last check found. A value stands here as a digest.
+	var known_slots: SheafInts = SheafInts.new()
+	var known_variables: SheafInts = SheafInts.new()
+	var known_parameters: SheafInts = SheafInts.new()
+	var next_parameter: int
+	## The objects that have been named, and where the last name was written.
+	var objects: SheafInts = SheafInts.new()
+	var named_at: int
+
+	func put_entry(sort: int, number: int) -> void:
+		page.add_count((8 * number) + sort)
+
+	func put_idle_time() -> void:
+		if idle > 0 and idle == last_idle:
+			put_entry(4, 7)
+		elif idle > 0:
+			put_entry(4, 6)
+			page.add_count(idle)
+			last_idle = idle
+		idle = 0
+
+	func turn() -> void:
+		before = before + page.size()
+		earlier.swap(page)
+		page.cut(0)
+
+	func forget_all() -> void:
+		known_slots.clear()
+		known_variables.clear()
+		known_parameters.clear()
+		objects.clear()
+		last_idle = 0
+
+	## Takes back what has been written since the page had this size.
+	func rewind(mark: int) -> void:
+		page.cut(mark)
+		if named_at > mark:
+			objects.clear()
+			named_at = 0
+
+	## Takes it back only if it is what was written for the item the last time.
+	func rewind_if_known(mark: int, known: SheafInts, item: int) -> void:
+		var digest: int = 1
+		for index: int in range(mark, FAR):
+			if not (index < page.size()):
+				break
+			digest = ((digest * 16777619) + page.at(index)) % 2147483629
+		while known.size() <= item:
+			known.add(-1)
+		if known.at(item) == int(digest):
+			rewind(mark)
+		known.put(item, int(digest))
+
+	## The frames with what Sheaf does not have yet.
+	func put_news(frames: SheafBytes) -> void:
+		put_unsent(frames, earlier, before - earlier.size())
+		put_unsent(frames, page, before)
+
+	func put_unsent(frames: SheafBytes, source: SheafBytes, first: int) -> void:
+		if source.size() == 0 or sent >= (first + source.size()):
+			return
+		if sent > first:
+			frames.add_frame(6, id, source, int(sent - first))
+		else:
+			frames.add_frame(4 if (sent == first) else 5, id, source, 0)
+		sent = first + source.size()
+
 ## What a save holds, in the numbers that the NPC has now.
 class SheafRestored:
 	var numbers: SheafInts = SheafInts.new()
@@ -1528,7 +2027,7 @@ class SheafRestored:
 class SheafNumbering:
 	var _numberer: Callable
 
-	func _init(numberer: Callable) -> void:
+	func _init(numberer: Callable = Callable()) -> void:
 		_numberer = numberer
 
 	func is_given() -> bool:

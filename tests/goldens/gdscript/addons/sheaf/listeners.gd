@@ -19,6 +19,20 @@ func _init(tables: SheafTables) -> void:
 	_last_slots.resize(tables.slot_count)
 
 
+## The listeners then hear only of what differs between the old charts' states and these.
+func take_over_from(old: RefCounted) -> void:
+	entered = old.entered
+	left = old.left
+	leaving = old.leaving
+	_kept = old._kept
+	var were_active := []
+	for state: int in old._tables.state_count:
+		if old._was_active[state]:
+			were_active.append(old._tables.name_of_state(state))
+	for state: int in _tables.state_count:
+		_was_active[state] = int(_tables.name_of_state(state) in were_active)
+
+
 func keep(event: String, payload: Variant) -> void:
 	_kept.append([event, payload])
 

@@ -17,7 +17,7 @@ static func read(text: String, rules: Array[Array], parameters: Object) -> Array
 		var is_taken := false
 		for rule: Array in rules:
 			var is_named: bool = sides.size() == 2 and rule[0] == sides[0].strip_edges()
-			var value: Variant = _value_in(sides[1].strip_edges(), rule) if is_named else null
+			var value: Variant = value_in(sides[1].strip_edges(), rule) if is_named else null
 			if typeof(value) != TYPE_NIL:
 				parameters.set(rule[1], value)
 				is_taken = true
@@ -26,7 +26,8 @@ static func read(text: String, rules: Array[Array], parameters: Object) -> Array
 	return problems
 
 
-static func _value_in(text: String, rule: Array) -> Variant:
+## Null for a text that the rule does not take.
+static func value_in(text: String, rule: Array) -> Variant:
 	if rule[2] == TYPE_STRING:
 		return text
 	if rule[2] == TYPE_BOOL:

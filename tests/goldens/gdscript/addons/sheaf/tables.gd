@@ -37,6 +37,9 @@ var part_names: PackedStringArray
 var parts_digest: int
 ## The project's first name.
 var saved_as: String
+## What the numbers in a record stand for.
+var legend: PackedStringArray
+var legend_key: int
 
 var events: Dictionary[String, int]
 var slot_fields: Array[StringName]
@@ -44,6 +47,7 @@ var instance_count: int
 var event_count: int
 var state_count: int
 var part_count: int
+var legend_pieces: int
 var activity_count: int
 var has_alike_states: bool
 ## The parameters of an NPC that was given none.
@@ -59,6 +63,7 @@ func finish() -> void:
 	event_count = event_names.size()
 	state_count = state_ids.size()
 	part_count = part_keys.size()
+	legend_pieces = legend.size()
 	activity_count = activities.size() >> 2
 	has_alike_states = not next_alike.is_empty()
 	for event: int in range(2, event_count):

@@ -1,11 +1,13 @@
 # Written by Sheaf from the project keep. Exporting again replaces it.
-extends "../../addons/sheaf/engine.gd"
+extends "../../addons/sheaf/reloadable.gd"
 ## Where each of the charts' calls goes: to a module's class, or to a body.
 
 const BODY_METHODS: Array[StringName] = [&"distance_of", &"is_brave", &"ring", &"volume", &"walk"]
 
 ## The object of each instance that has a class. One that is a node is null here: put it in before `start`.
 var classes: Dictionary[String, Object]
+## In the order in which they were given. New charts may call one that these do not.
+var _body_ids: PackedInt64Array
 var _body0: Object
 var _body1: Object
 var _body2: Object
@@ -15,6 +17,10 @@ var _body4: Object
 
 ## It answers each call that it has a method for. A later body takes the place of an earlier one in those.
 func use_body(body: Object) -> void:
+	if successor != null:
+		successor.use_body(body)
+	_body_ids.erase(body.get_instance_id())
+	_body_ids.append(body.get_instance_id())
 	if body.has_method(&"distance_of"):
 		_body0 = body
 	if body.has_method(&"is_brave"):
@@ -29,6 +35,8 @@ func use_body(body: Object) -> void:
 
 ## The methods that the charts call and no body has.
 func unanswered_calls() -> Array[StringName]:
+	if successor != null:
+		return successor.unanswered_calls()
 	var missing: Array[StringName] = []
 	for index: int in BODY_METHODS.size():
 		if not is_instance_valid(get("_body%d" % index)):

@@ -70,6 +70,9 @@ static func _make_tables() -> SheafTables:
 	tables.part_names = ["", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "last", "patrol", "last", "chase", "last", "spent", "", "", "", "", "variable", "arrows", "variable", "foe", "", "", "", "", "", ""]
 	tables.saved_as = "keep"
 	tables.parts_digest = 335838191
+	tables.legend_key = 713006926
+	if OS.is_debug_build():
+		tables.legend = ["{\"project\":\"keep\",\"language\":\"gdscript\",\"is_crowd\":false,\"instances\":[[\"Guard\",3956929730],[\"Bell\",3753762455]],\"masks\":[{\"name\":\"\",\"off\":[]},{\"name\":\"silent\",\"off\":[1]}],\"events\":[\"\",\"\",\"alarm\",\"done.state.legs\",\"recovered\",\"seen\",\"shot\",\"spent\",\"stunned\",\"turn\"],\"questions\":[[0,\"walk()\"],[0,\"isBrave()\"],[1,\"volume()\"],[1,\"ring(\\\"dong\\\")\"]],\"parameters\":[[0,\"speed\"]],\"slots\":[{\"instance\":0,\"states\":[\"awake\",\"dazed\"]},{\"instance\":0,\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]},{\"instance\":0,\"states\":[\"arms\",\"ready\",\"shooting\"]},{\"instance\":1,\"states\":[\"quiet\"]},{\"instance\":0,\"history\":\"last\",\"states\":[\"legs\",\"patrol\",\"chase\",\"spent\"]}],\"variables\":[{\"held\":[0,\"variable\",\"arrows\"]},{\"held\":[0,\"variable\",\"foe\"]}]}"]
 	tables.defaults = KeepAiParameters.new()
 	tables.finish()
 	return tables
@@ -176,8 +179,8 @@ func _deliver(delivered: int) -> void:
 		_poll(0, 2)
 
 
-func _note_parameters() -> void:
-	_note_parameter(0, "speed", parameters.guard_speed)
+func _note_parameters(is_for_tape: bool) -> void:
+	_note_parameter(is_for_tape, 0, "speed", parameters.guard_speed)
 
 
 ## Guard.scxml, line 20
@@ -209,6 +212,7 @@ func _chart_guard_settle() -> void:
 		if not _may_go_on(the_round):
 			break
 		if _chart_guard_eventless():
+			_record_move()
 			continue
 		if not _next_raised():
 			break
@@ -347,6 +351,8 @@ func _chart_guard_ask_is_brave() -> bool:
 	var answer: bool = _call_guard__is_brave()
 	if (_trace != null):
 		_note_answer(0, "isBrave()", answer)
+	if (_tape != null):
+		_record_answer(1, answer)
 	return answer
 
 ## Guard.scxml
@@ -434,6 +440,8 @@ func _chart_guard_ask_walk(argument1: Variant) -> void:
 	if (_trace != null):
 		_note_argument(argument1)
 		_note_answer(0, "walk()", null)
+	if (_tape != null):
+		_record_call(0)
 
 ## Guard.scxml, line 13
 func _chart_guard_patrol_to_patrol() -> void:
@@ -474,12 +482,16 @@ func _chart_bell_ask_ring(argument1: Variant) -> void:
 	if (_trace != null):
 		_note_argument(argument1)
 		_note_answer(1, "ring(\"dong\")", null)
+	if (_tape != null):
+		_record_call(3)
 
 ## Bell.scxml, line 4
 func _chart_bell_ask_volume() -> bool:
 	var answer: bool = _call_bell__volume()
 	if (_trace != null):
 		_note_answer(1, "volume()", answer)
+	if (_tape != null):
+		_record_answer(2, answer)
 	return answer
 
 ## Bell.scxml, line 4

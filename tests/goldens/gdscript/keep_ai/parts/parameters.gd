@@ -11,10 +11,14 @@ var guard_speed: float = 2.0
 
 ## Takes lines such as `Guard.reach = 4.5`. Returns a sentence for each line that it could not take.
 func read(text: String) -> Array[String]:
-	var rules: Array[Array] = [
+	return SheafParameterFile.read(text, rules(), self)
+
+
+## For each parameter: its name in Sheaf, its field, and the values that it takes.
+func rules() -> Array[Array]:
+	return [
 		["Guard.speed", &"guard_speed", TYPE_FLOAT, SheafDigits.with_bits(-4503599627370497), SheafDigits.with_bits(9218868437227405311), false],
 	]
-	return SheafParameterFile.read(text, rules, self)
 
 
 func copy() -> RefCounted:
