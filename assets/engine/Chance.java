@@ -4,6 +4,9 @@ class Chance {
     /** Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0. */
     public void setSeed(int seed) {
         if (tables.seedVariable >= 0 && !isStepping()) {
+            if (isRecorded() && isSettled()) {
+                turnFullPage();
+            }
             setNumber(tables.seedVariable, seed < 0 ? seed + TWO_TO_THE_32 : seed + 0.0);
             noteSeed();
             recordSetting(Entry.SEED, variableAt(tables.seedVariable));

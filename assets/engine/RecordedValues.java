@@ -64,6 +64,7 @@ class RecordedValues {
     private void recordObject(Value value) {
         Tape own = ownTape();
         int identity = identityOf(value);
+        own.objectsDigest = (own.objectsDigest * 31 + identity) % 2147483629;
         for (int place = 0; place < own.objects.size(); place++) {
             if (own.objects.at(place) == identity) {
                 own.page.add(Mark.KNOWN_OBJECT);

@@ -163,6 +163,7 @@ class Recording {
 
     private void recordIfChanged(Ints known, int item, Value value) {
         int mark = ownTape().page.size();
+        ownTape().objectsDigest = 0;
         ownTape().page.addCount(item + 1);
         recordValue(value, 0);
         ownTape().rewindIfKnown(mark, known, item);

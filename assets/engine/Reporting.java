@@ -84,6 +84,7 @@ class Reporting {
             noteParameters(false);
         }
         if (isRecorded() && isSettled()) {
+            turnFullPage();
             ownTape().putEntry(Sort.ENTRY, Entry.PARAMETERS);
             recordParameters();
         }

@@ -29,6 +29,8 @@ class Tape {
         /** The objects that have been named, and where the last name was written. */
         Ints objects;
         int namedAt;
+        /** Of the objects in the value that is being written. Their places do not tell them apart, being used again. */
+        long objectsDigest;
 
         void putEntry(int sort, int number) {
             page.addCount(Limit.SORTS * number + sort);
@@ -70,7 +72,7 @@ class Tape {
 
         /** Takes it back only if it is what was written for the item the last time. */
         void rewindIfKnown(int mark, Ints known, int item) {
-            long digest = 1;
+            long digest = objectsDigest + 1;
             for (int index = mark; index < page.size(); index++) {
                 digest = (digest * 16777619 + page.at(index)) % 2147483629;
             }

@@ -200,7 +200,10 @@ impl Bench {
         let (at_hit, words) = self.halt_and_go_on();
         assert_eq!([words, variable(&at_hit, "laps")], ["`Guard.laps < 0` has become true", "-5"]);
 
-        self.edit("set p Guard speed 3");
+        // The hub gets no turn between these, so the game cannot echo one before the next.
+        for speed in [4, 5, 3] {
+            self.edit(&format!("set p Guard speed {speed}"));
+        }
         let speed = |picked: &Picked| picked.parameters[0].2.to_string();
         let south = self.until_picked(SOUTH, |picked| speed(picked) == "3");
         assert_eq!([&*south.row.states, &south.row.breaches[0].name], ["asleep", "awake"]);

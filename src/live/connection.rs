@@ -68,7 +68,7 @@ pub struct Updates {
     pub first: Arc<Edition>,
     /// The last that has been looked at for new charts.
     pub last: Arc<Edition>,
-    /// The digests of the charts that were sent last.
+    /// The digests of the charts that were sent last, under each mask that the game has in use.
     pub sent: Option<Vec<(String, u32)>>,
 }
 

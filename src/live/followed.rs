@@ -1,6 +1,6 @@
 //! One of a game's NPCs: its pages, and how far Sheaf can vouch for what it shows of it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::design::{Design, Edition};
@@ -65,6 +65,8 @@ pub struct Followed {
     pub is_gone: bool,
     /// The edition whose parameters it has been given.
     pub tuned_to: Option<Arc<Edition>>,
+    /// For a parameter whose edits the game has not echoed yet, each value that it may have. The last is the newest.
+    pub unechoed: BTreeMap<(String, String), Vec<Value>>,
     /// It grows with each change that a list would show.
     pub changes: u64,
 }
@@ -93,6 +95,7 @@ impl Followed {
             is_past: false,
             is_gone: false,
             tuned_to: None,
+            unechoed: BTreeMap::new(),
             changes: 0,
         }
     }
@@ -115,11 +118,27 @@ impl Followed {
         self.parameters().find(|(owner, other, _)| (*owner, *other) == (instance, name)).map(|(.., value)| value)
     }
 
+    /// Returns whether it is to follow the project's change of a parameter. It does not if it has a value of its own.
+    pub fn follows_edit(&mut self, name: &(String, String), old: &Value, new: &Value) -> bool {
+        let (instance, parameter) = name;
+        let Some(in_game) = self.parameter(instance, parameter).cloned() else { return false };
+        let mut values = self.unechoed.remove(name).unwrap_or_default();
+        if in_game == *old {
+            values = vec![in_game];
+        } else if values.last() != Some(old) || !values.contains(&in_game) {
+            return false;
+        }
+        values.push(new.clone());
+        self.unechoed.insert(name.clone(), values);
+        true
+    }
+
     /// About how much memory it takes, with its last page, which has room to grow, and none before that.
     pub fn weight(&self) -> usize {
         let legend = &self.cast().legend;
         let items = legend.parameters.len() + legend.slots.len() + legend.variables.len();
-        8 * OVERHEAD_BYTES + 64 * items + self.pages.back().map_or(0, |page| 2 * page.weight())
+        let last_page = self.pages.back().map_or(0, |page| 2 * page.weight());
+        8 * OVERHEAD_BYTES + 64 * items + self.reader.holdings.weight + last_page
     }
 
     /// For an NPC that has been given new charts.
@@ -174,6 +193,12 @@ impl Followed {
         if let Some(shadow) = &mut self.shadow {
             shadow.let_time_pass(self.age, &mut self.findings);
         }
+    }
+
+    /// Returns how many there were.
+    pub fn forget_breaches(&mut self, is_void: impl Fn(&Breach<Mark>) -> bool) -> usize {
+        self.changes += 1;
+        self.breaches.extract_if(.., |breach| is_void(breach)).count()
     }
 
     /// Returns the breaches that are its first of their specs.
@@ -251,7 +276,7 @@ fn follow(
         }
         Err(Parting::Runaway(reason)) => Standing::Stopped(Some(reason)),
         Err(Parting::Disagreement(reason)) => {
-            findings.disagreement.get_or_insert_with(|| reason.clone());
+            findings.note_disagreement(&reason);
             Standing::OutOfStep(reason)
         }
     };

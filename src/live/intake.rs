@@ -215,6 +215,9 @@ impl Hub {
 
     fn act_on_findings(&mut self, key: NpcKey) {
         let npc = self.npcs.get_mut(&key).expect("it has just been changed");
+        let doubted_after = npc.findings.doubted_after.take();
+        let withdrawn = doubted_after.map_or(0, |age| npc.forget_breaches(|breach| breach.time > age));
+        self.breach_count = self.breach_count.saturating_sub(withdrawn);
         let breaches = npc.take_new_breaches().to_vec();
         let disagreement = npc.findings.disagreement.take();
         let mut hit = npc.findings.hit.take();
@@ -224,6 +227,9 @@ impl Hub {
         let may_halt = !npc.is_past && !npc.is_gone && (!breakpoints.are_for_picked || self.picked == Some(key));
         if let Some(reason) = disagreement {
             self.warn(format!("Sheaf lost step with {name}, and goes on from its next snapshot. {reason}"));
+        }
+        if withdrawn > 0 {
+            self.warn(format!("What {name} seemed to break just before that does not count."));
         }
         for breach in breaches {
             self.breach_count += 1;

@@ -1,6 +1,6 @@
 //! What Sheaf tells the games unasked: the project's edits, and requests for what it lacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -107,8 +107,11 @@ impl Hub {
         let differing = own.iter().find(|npc| !npc.fit.differences.is_empty());
         let Some(npc) = differing.or(own.first()) else { return };
         let cast = npc.cast().clone();
-        let program = &edition.checked.program;
-        let digests = Vec::from_iter(program.instances.iter().map(|it| (it.name.clone(), chart_digest(program, it))));
+        let mut digests = Vec::new();
+        for mask in BTreeSet::from_iter(own.iter().map(|npc| npc.cast().mask().name())) {
+            let program = edition.program(mask);
+            digests.extend(program.instances.iter().map(|it| (it.name.clone(), chart_digest(&program, it))));
+        }
         let is_needed = updates.sent.as_ref().map_or(differing.is_some(), |sent| *sent != digests);
         if edition.error_count() > 0 {
             let errors = count(edition.error_count(), "error");
@@ -143,8 +146,9 @@ impl Hub {
             let mask = cast.mask();
             let work_out = || (before.clone(), changes_between(&before, &after, mask.name()));
             let (_, changes) = known.entry((Arc::as_ptr(&before), mask.name.clone())).or_insert_with(work_out);
-            for ((instance, parameter), old, new) in changes.iter() {
-                if npc.parameter(instance, parameter) == Some(old) {
+            for (key, old, new) in changes.iter() {
+                if npc.follows_edit(key, old, new) {
+                    let (instance, parameter) = key;
                     let name = format!("{instance}.{parameter}");
                     game.order(&Command::Parameter { id: npc.id, name: &name, text: &new.to_string() });
                 }

@@ -64,7 +64,12 @@ impl Hub {
             Request::SendCharts(key) => {
                 if let Some(npc) = self.npcs.get(&key) {
                     let project = npc.project().to_owned();
-                    self.send_charts(npc.game, &project);
+                    let game = npc.game;
+                    // The game may have failed to load what it was sent.
+                    if let Some(updates) = self.games.get_mut(&game).and_then(|it| it.updates.get_mut(&project)) {
+                        updates.sent = None;
+                    }
+                    self.send_charts(game, &project);
                 }
             }
             Request::ForgetHeat => {
@@ -90,9 +95,15 @@ impl Hub {
         // A game that has only just come must not take this edition for the one that it came to.
         self.send_edits();
         let project = edition.checked.name.clone();
-        self.versions.entry(project.clone()).or_default().add(edition);
+        let versions = self.versions.entry(project.clone()).or_default();
+        let mut outdated = versions.current().map(|last| last.specs.clone()).unwrap_or_default();
+        outdated.retain(|spec| !edition.specs.contains(spec));
+        versions.add(edition);
         let keys = Vec::from_iter(self.npcs.iter().filter(|(_, npc)| npc.project() == project).map(|(key, _)| *key));
         for key in keys {
+            let npc = self.npcs.get_mut(&key).expect("it has just been listed");
+            let withdrawn = npc.forget_breaches(|breach| outdated.iter().any(|(name, _)| *name == breach.name));
+            self.breach_count = self.breach_count.saturating_sub(withdrawn);
             // Its pages have all been read once already.
             let _ = self.find_charts_of(key);
         }
@@ -108,13 +119,14 @@ impl Hub {
     }
 
     fn tweak(&mut self, key: NpcKey, tweak: &Tweak) {
-        let Some(npc) = self.npcs.get(&key) else { return };
+        let Some(npc) = self.npcs.get_mut(&key) else { return };
         let Some(game) = self.games.get_mut(&npc.game) else { return };
         let id = npc.id;
         match tweak {
             Tweak::Restart => game.order(&Command::Restart(id)),
             Tweak::Send { event, payload } => game.order(&Command::Send { id, event, payload }),
             Tweak::Parameter { instance, name, text } => {
+                npc.unechoed.remove(&(instance.clone(), name.clone()));
                 game.order(&Command::Parameter { id, name: &format!("{instance}.{name}"), text });
             }
             Tweak::Assign { instance, variable, value } => {

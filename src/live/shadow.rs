@@ -27,6 +27,10 @@ pub struct Findings {
     pub hit: Option<(String, Mark)>,
     /// Why the simulator first did otherwise than the game.
     pub disagreement: Option<String>,
+    /// The age at which the game last showed that the simulator is right.
+    checked_at: Time,
+    /// Breaches after this age were found by a shadow that had gone wrong.
+    pub doubted_after: Option<Time>,
     /// The microseconds spent in each state.
     pub heat: Vec<u64>,
     /// The microseconds that the heat is of.
@@ -50,6 +54,14 @@ pub enum Parting {
     Disagreement(String),
 }
 
+impl Findings {
+    pub fn note_disagreement(&mut self, reason: &str) {
+        self.disagreement.get_or_insert_with(|| reason.to_owned());
+        self.breaches.retain(|breach| breach.time <= self.checked_at);
+        self.doubted_after.get_or_insert(self.checked_at);
+    }
+}
+
 impl Shadow {
     /// The cues end with a start or a snapshot.
     pub fn new(
@@ -63,11 +75,12 @@ impl Shadow {
         let run = Run::from_age(design.machine.clone(), age, cues);
         let lookout = Lookout::new(design.watchlist(), is_from_start);
         let traps = design.traps();
-        let mut were_met = traps.conditions_at(&run.machine, &run.moments[0]);
+        let mut were_met = traps.conditions_at(&run, &run.moments[0]);
         if is_from_start {
             were_met.fill(false);
         }
         findings.heat.resize(design.machine.states.len(), 0);
+        findings.checked_at = age;
         let mut shadow = Self { design, run, lookout, traps, were_met, counted: age };
         shadow.look_from(0, at, findings)?;
         Ok(shadow)
@@ -87,18 +100,22 @@ impl Shadow {
         }
         let traps = self.design.traps();
         if !Arc::ptr_eq(&traps, &self.traps) {
-            self.were_met = traps.conditions_at(&self.run.machine, last);
+            self.were_met = traps.conditions_at(&self.run, last);
             self.traps = traps;
         }
     }
 
     pub fn follow(&mut self, cues: Vec<Cue>, at: Mark, findings: &mut Findings) -> Result<(), Parting> {
+        let is_check = matches!(cues.last(), Some(Cue::Matches(_)));
         self.run.forget_past();
         for cue in cues {
             self.run.push(cue);
         }
         self.look_from(1, at, findings)?;
         let (_, age) = self.run.now();
+        if is_check {
+            findings.checked_at = age;
+        }
         self.let_time_pass(age, findings);
         Ok(())
     }
@@ -119,14 +136,13 @@ impl Shadow {
         for index in first..self.run.moments.len() {
             let time = self.run.steps[self.run.moments[index].step].time;
             self.count_heat(index.saturating_sub(1), time, findings);
-            let machine = &*self.run.machine;
             let moment = &self.run.moments[index];
             if moment.is_empty_tick(&self.run.steps[moment.step]) && !self.is_assignment() {
                 continue;
             }
             let at = Mark { moment: index - first, ..at };
-            self.lookout.look(machine, moment, (time, at), &mut findings.breaches);
-            if let Some(words) = self.traps.sprung_by(machine, moment, &mut self.were_met) {
+            self.lookout.look(&self.run, moment, (time, at), &mut findings.breaches);
+            if let Some(words) = self.traps.sprung_by(&self.run, moment, &mut self.were_met) {
                 findings.hit.get_or_insert_with(|| (words.to_owned(), at));
             }
         }

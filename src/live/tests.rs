@@ -8,12 +8,13 @@ use include_dir::include_dir;
 
 use super::{Address, Edition, Hub, Picture, Request, Standing, Stretch};
 use crate::engine::Time;
-use crate::record::protocol::{Entry, GREETING, News, SORTS, Sort, VERSION};
-use crate::record::{Frame, Splitter};
+use crate::record::protocol::{Entry, FIRST_SMALL_NUMBER, GREETING, News, SORTS, Sort, VERSION};
+use crate::record::{Frame, Legend, Splitter};
 use crate::testing::game::DEADLINE;
 use crate::testing::random::Dice;
 use crate::testing::tools::write_files;
 use crate::text::embedded_files;
+use crate::verify::Spec;
 use crate::workspace::Workspace;
 
 /// Of the three sentries in the stealth game, as version 1 of the protocol has it. It must stay readable.
@@ -41,7 +42,8 @@ fn read(hub: &mut Hub, recording: Vec<u8>) -> Picture {
 }
 
 fn frame(kind: News, about: u8, body: &[u8]) -> Vec<u8> {
-    [&[kind as u8, about, body.len() as u8 | 128, (body.len() >> 7) as u8], body].concat()
+    let length = body.len();
+    [&[kind as u8, about, length as u8 | 128, (length >> 7) as u8 | 128, (length >> 14) as u8], body].concat()
 }
 
 fn greeting(token: &str) -> Vec<u8> {
@@ -51,6 +53,12 @@ fn greeting(token: &str) -> Vec<u8> {
 
 fn entry(entry: Entry) -> u8 {
     SORTS as u8 * entry as u8 + Sort::Entry as u8
+}
+
+fn check_that_it_flees(legend: &Legend) -> [u8; 7] {
+    let slot = legend.slots.iter().position(|slot| slot.states.contains(&"fleeing".to_owned())).unwrap();
+    let number = legend.slots[slot].states.iter().position(|id| id == "fleeing").unwrap();
+    [entry(Entry::Check), 0, slot as u8 + 1, number as u8 + 1, 0, 0, 0]
 }
 
 fn last_notice(hub: &Hub) -> &str {
@@ -134,14 +142,41 @@ fn a_check_that_the_simulator_does_not_meet_is_reported() {
     give_edition(&mut hub, &workspace);
     read(&mut hub, SENTRIES.to_vec());
     let legend = hub.picture(&Picture::default()).picked.unwrap().cast.legend;
-    let slot = legend.slots.iter().position(|slot| slot.states.contains(&"fleeing".to_owned())).unwrap();
-    let number = legend.slots[slot].states.iter().position(|id| id == "fleeing").unwrap();
-    let check = [entry(Entry::Check), 0, slot as u8 + 1, number as u8 + 1, 0, 0, 0];
+    let check = check_that_it_flees(&legend);
     let living = hub.recording();
     let picture = read(&mut hub, [living, frame(News::MoreOfPage, 1, &check)].concat());
     let row = picture.picked.unwrap().row;
     assert!(matches!(&row.standing, Standing::OutOfStep(reason) if reason.contains("should be in `fleeing`")));
     assert!(row.states.contains("fleeing"), "the game's own word is shown: {}", row.states);
+}
+
+#[test]
+fn a_breach_is_withdrawn_with_its_spec_or_when_a_check_shows_that_the_simulator_was_wrong() {
+    let (_folder, workspace) = sentry();
+    let with_spec = |formula: &str| {
+        let specs = vec![("calm".to_owned(), Spec::of_formula(formula))];
+        Request::Edition(Box::new(Edition { specs, ..Edition::new(&workspace, "sentry").unwrap() }))
+    };
+    let breaches = |hub: &Hub| hub.picture(&Picture::default()).rows[0].breaches.len();
+    let mut hub = Hub::default();
+    hub.carry_out(with_spec("G !SentryBrain.fighting"));
+    let legend = read(&mut hub, SENTRIES.to_vec()).picked.unwrap().cast.legend;
+    hub.carry_out(with_spec("G !SentryBrain.fighting"));
+    assert_eq!(breaches(&hub), 1);
+    hub.carry_out(with_spec("G !event(on_health)"));
+    assert_eq!((breaches(&hub), hub.breach_count), (0, 0));
+
+    let event = legend.events.iter().position(|name| name == "on_health").unwrap() as u64;
+    let code = SORTS * event + Sort::EventWithPayload as u64;
+    let hurt = [entry(Entry::Idle), 1, code as u8 | 128, (code >> 7) as u8, FIRST_SMALL_NUMBER + 1];
+    let wrong_check = check_that_it_flees(&legend);
+    for (sequel, expected) in [(&[][..], 1), (&wrong_check, 0)] {
+        let mut fresh = Hub::default();
+        fresh.carry_out(with_spec("G !event(on_health)"));
+        let frames = [hub.recording(), frame(News::MoreOfPage, 1, &hurt), frame(News::MoreOfPage, 1, sequel)];
+        read(&mut fresh, frames.concat());
+        assert_eq!((breaches(&fresh), fresh.breach_count), (expected, expected), "{:?}", fresh.notices);
+    }
 }
 
 #[test]
@@ -164,9 +199,11 @@ fn a_peer_is_refused_at_each_limit_and_told_why() {
     let with_token = |bytes: &[u8]| [&greeting(TOKEN), bytes].concat();
     let too_large = with_token(&[News::Page as u8, 1, 255, 255, 255, 1]);
     let too_rapid = with_token(&[News::Gone as u8, 1, 0].repeat(600_000));
-    let described = &SENTRIES[greeting("").len() - 1..];
-    let deep = with_token(&[described, &frame(News::Npc, 9, &[0; 4])].concat());
-    let deep = [deep, frame(News::Page, 9, &[&[entry(Entry::Seed)][..], &[6, 1].repeat(40)].concat())].concat();
+    let described = &SENTRIES[greeting("").len() - 2..];
+    let with_value = |value: &[u8]| {
+        let page = [&[entry(Entry::Seed)], value].concat();
+        with_token(&[described, &frame(News::Npc, 9, &[0; 4]), &frame(News::Page, 9, &page)].concat())
+    };
     let cases = [
         (greeting("wrong"), "the right token"),
         ([GREETING.as_bytes(), &[VERSION], &frame(News::Gone, 1, &[])].concat(), "the right token"),
@@ -176,7 +213,8 @@ fn a_peer_is_refused_at_each_limit_and_told_why() {
         (with_token(&frame(News::Page, 1, &[0])), "unknown NPC"),
         (with_token(&frame(News::Charts, 1, b"\x02{}")), "damaged"),
         (with_token(&[99]), "unknown kind"),
-        (deep, "nested more than 16 deep"),
+        (with_value(&[6, 1].repeat(40)), "nested more than 16 deep"),
+        (with_value(&[&[6, 255, 255, 1][..], &[0; 30_000]].concat()), "more than 20,000 items"),
     ];
     let mut hub = Hub::default();
     hub.carry_out(Request::Listen(Address { token: TOKEN.to_owned(), ..Address::loopback(0) }.listen().unwrap()));

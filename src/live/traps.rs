@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::{Machine, StateId};
-use crate::simulate::{Breakpoint, Moment};
+use crate::simulate::{Breakpoint, Moment, Run};
 use crate::verify::Condition;
 
 /// Of one project. They go by name, so that they outlive an edit.
@@ -43,21 +43,21 @@ impl Traps {
     }
 
     /// Which conditions hold.
-    pub fn conditions_at(&self, machine: &Machine, moment: &Moment) -> Vec<bool> {
-        self.conditions.iter().map(|(condition, _)| condition.is_met(machine, moment)).collect()
+    pub fn conditions_at(&self, run: &Run, moment: &Moment) -> Vec<bool> {
+        self.conditions.iter().map(|(condition, _)| condition.is_met(run, moment)).collect()
     }
 
     /// The words of one that the moment sets off. `were_met` is brought up to date.
-    pub fn sprung_by(&self, machine: &Machine, moment: &Moment, were_met: &mut [bool]) -> Option<&str> {
+    pub fn sprung_by(&self, run: &Run, moment: &Moment, were_met: &mut [bool]) -> Option<&str> {
         let mut sprung = None;
         for ((condition, words), was_met) in self.conditions.iter().zip(were_met) {
-            let is_met = condition.is_met(machine, moment);
+            let is_met = condition.is_met(run, moment);
             if is_met && !*was_met {
                 sprung = Some(words);
             }
             *was_met = is_met;
         }
-        let by_event = self.events.iter().find(|(name, _)| moment.event(machine) == Some(name));
+        let by_event = self.events.iter().find(|(name, _)| moment.event(&run.machine) == Some(name));
         let by_state = self.states.iter().find(|(state, _)| moment.enters(*state));
         let words = by_event.map(|(_, words)| words).or(by_state.map(|(_, words)| words)).or(sprung);
         words.map(String::as_str)

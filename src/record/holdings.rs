@@ -16,6 +16,28 @@ pub struct Holdings {
     slots: Vec<usize>,
     variables: Vec<Value>,
     timers: Vec<Pending>,
+    /// About how much memory the lists, records and texts among these take. A byte on a page can be a whole value here.
+    pub weight: usize,
+}
+
+fn weight_of(value: &Value) -> usize {
+    let of_item = |item| size_of::<Value>() + weight_of(item);
+    match value {
+        Value::Text(text) => text.len(),
+        Value::List(items) => items.iter().map(of_item).sum(),
+        Value::Record(record) => record.fields().iter().map(|(name, item)| name.len() + of_item(item)).sum(),
+        _ => 0,
+    }
+}
+
+fn weight_of_timer(timer: &Pending) -> usize {
+    let of_label = timer.label.as_ref().map_or(0, |(_, details)| weight_of(&details.0));
+    size_of::<Pending>() + timer.event.len() + weight_of(&timer.id.0) + weight_of(&timer.payload.0) + of_label
+}
+
+fn replace(place: &mut Value, value: Value, weight: &mut usize) {
+    *weight = *weight + weight_of(&value) - weight_of(place);
+    *place = value;
 }
 
 /// The next item of a list of changes, or `None` at its end.
@@ -30,6 +52,7 @@ impl Holdings {
             slots: vec![0; legend.slots.len()],
             variables: vec![Value::Null; legend.variables.len()],
             timers: Vec::new(),
+            weight: 0,
         }
     }
 
@@ -38,7 +61,7 @@ impl Holdings {
         let mut cues = Vec::new();
         while let Some(place) = next_place(cursor)? {
             let (instance, name) = named(&cast.legend.parameters, place, "a parameter")?;
-            self.parameters[place] = objects.value(cursor)?;
+            replace(&mut self.parameters[place], objects.value(cursor)?, &mut self.weight);
             if let Some(owner) = cast.instance_if_on(*instance) {
                 cues.push(Cue::Parameter(owner.to_owned(), name.clone(), self.parameters[place].clone()));
             }
@@ -58,13 +81,15 @@ impl Holdings {
         }
         while let Some(place) = next_place(cursor)? {
             named(&legend.variables, place, "a variable")?;
-            self.variables[place] = objects.value(cursor)?;
+            replace(&mut self.variables[place], objects.value(cursor)?, &mut self.weight);
         }
         let timer_count = cursor.index()?;
         if timer_count > MAX_TIMERS {
             refuse!("It has more than {MAX_TIMERS} timers, which is the limit.");
         }
-        self.timers = (0..timer_count).map(|_| timer(cursor, legend, objects)).collect::<Result<_>>()?;
+        let timers = (0..timer_count).map(|_| timer(cursor, legend, objects)).collect::<Result<Vec<_>>>()?;
+        self.weight += timers.iter().map(weight_of_timer).sum::<usize>();
+        self.weight -= std::mem::replace(&mut self.timers, timers).iter().map(weight_of_timer).sum::<usize>();
         Ok(())
     }
 

@@ -8,6 +8,8 @@ use super::protocol::{FIRST_SMALL_NUMBER, Mark, OBJECT_PLACES};
 use crate::expr::{MAX_NESTING, Value};
 use crate::text::{Result, refuse};
 
+/// Ten times what a chart can make.
+const MAX_ITEMS: usize = 20_000;
 const MAX_LABEL_CHARACTERS: usize = 60;
 /// Past so many, an object is known by its number alone.
 const MAX_NAMED_OBJECTS: usize = 256;
@@ -17,10 +19,13 @@ const MAX_NAMED_OBJECTS: usize = 256;
 pub struct Objects {
     places: BTreeMap<u8, Value>,
     labels: BTreeMap<u64, Arc<str>>,
+    /// In the value that is being read.
+    item_count: usize,
 }
 
 impl Objects {
     pub fn value(&mut self, cursor: &mut Cursor) -> Result<Value> {
+        self.item_count = 0;
         self.value_at(cursor, 0)
     }
 
@@ -63,6 +68,10 @@ impl Objects {
         }
         let mut items = Vec::new();
         for _ in 0..cursor.count()? {
+            self.item_count += 1;
+            if self.item_count > MAX_ITEMS {
+                refuse!("It has a value of more than 20,000 items, which is the limit.");
+            }
             items.push(self.value_at(cursor, depth + 1)?);
         }
         Ok(items)

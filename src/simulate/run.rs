@@ -9,6 +9,7 @@ use super::snapshot::Snapshot;
 use super::{Cue, TimerName};
 use crate::engine::{Engine, EventId, Machine, Npc, Stimulus, Time, Wait};
 use crate::expr::Value;
+use crate::project::InstanceId;
 use crate::text::{Diagnostic, Result, list, names, refuse};
 
 /// Keeps a long wait on a fast timer from filling the memory.
@@ -263,6 +264,11 @@ impl Run {
             objection: None,
         });
         outcome
+    }
+
+    /// As the last `Parameter` gave it.
+    pub fn parameter_in_game(&self, instance: InstanceId, name: &str) -> Option<&Value> {
+        self.recording.parameters.get(&instance)?.get(name)
     }
 
     fn set_parameter(&mut self, instance: &str, name: &str, value: &Value) -> Result<()> {

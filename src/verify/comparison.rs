@@ -3,7 +3,8 @@
 use super::data::{Shape, declared_type};
 use crate::engine::{Code, Datum, Estimator, Machine, Npc, Vague, range_of};
 use crate::expr::{Dialect, Operator, Type, Value};
-use crate::simulate::Renaming;
+use crate::project::InstanceId;
+use crate::simulate::{Renaming, Run};
 use crate::text::{Result, names, refuse};
 
 const ESTIMATOR: Estimator = Estimator { dialect: Dialect::EcmaScript, given: &|_| None };
@@ -41,6 +42,8 @@ pub struct Test {
     pub other: Option<Datum>,
     /// What the subject is compared with, unless that is a variable.
     pub constant: Value,
+    /// Where that is a parameter's value, the instance that has it.
+    pub parameter_of: Option<InstanceId>,
 }
 
 impl Comparison {
@@ -55,7 +58,8 @@ impl Comparison {
         if let Some(field) = &field {
             self.check_field(declared_type(machine, subject), field)?;
         }
-        let mut test = Test { subject, field, operator: self.operator, other: None, constant: Value::Null };
+        let operator = self.operator;
+        let mut test = Test { subject, field, operator, other: None, constant: Value::Null, parameter_of: None };
         match &self.other {
             Operand::Literal(value) => {
                 test.constant = value.clone();
@@ -64,7 +68,10 @@ impl Comparison {
             Operand::Named(instance, name) => {
                 let other = variable_or_parameter(machine, instance, name)?;
                 match (other, subject) {
-                    (Datum::Parameter(index), _) => test.constant = machine.parameters[index].1.clone(),
+                    (Datum::Parameter(index), _) => {
+                        test.constant = machine.parameters[index].1.clone();
+                        test.parameter_of = Some(machine.find_instance(instance)?);
+                    }
                     (Datum::Variable(first), Datum::Variable(second))
                         if machine.variables[first].instance == machine.variables[second].instance => {}
                     _ => refuse!(
@@ -164,6 +171,14 @@ fn variable_or_parameter(machine: &Machine, instance: &str, name: &str) -> Resul
 }
 
 impl Test {
+    /// The same test, where a game has given its parameter another value than the project's.
+    pub fn as_tuned_in(&self, run: &Run) -> Option<Self> {
+        let Some(Datum::Parameter(index)) = self.other else { return None };
+        let (name, _) = &run.machine.parameters[index];
+        let value = run.parameter_in_game(self.parameter_of?, name)?;
+        if *value == self.constant { None } else { Some(Self { constant: value.clone(), ..self.clone() }) }
+    }
+
     /// The part of a variable's value or of a payload that it compares.
     pub fn subject_in(&self, subject: &Value) -> Value {
         match &self.field {

@@ -11,7 +11,7 @@ use super::real::is_true_at;
 use super::spec::{Spec, assumed_rules};
 use super::time::{Rule, RuleKind};
 use crate::engine::{Machine, Time};
-use crate::simulate::Moment;
+use crate::simulate::{Moment, Run};
 use crate::text::{Result, refuse};
 
 /// What one run can be seen to break. That leaves out "can reach", questions, and specs about another mask.
@@ -82,8 +82,8 @@ impl Condition {
         formula.map(&mut |name| name.resolve(machine)).map(Self)
     }
 
-    pub fn is_met(&self, machine: &Machine, moment: &Moment) -> bool {
-        self.0.is_true(&|atom| is_true_at(machine, moment, atom))
+    pub fn is_met(&self, run: &Run, moment: &Moment) -> bool {
+        self.0.is_true(&|atom| is_true_at(run, moment, atom))
     }
 }
 
@@ -160,10 +160,10 @@ impl<At: Copy> Lookout<At> {
         }
     }
 
-    pub fn look(&mut self, machine: &Machine, moment: &Moment, now: (Time, At), breaches: &mut Vec<Breach<At>>) {
+    pub fn look(&mut self, run: &Run, moment: &Moment, now: (Time, At), breaches: &mut Vec<Breach<At>>) {
         let (time, at) = now;
         self.let_time_pass(time, breaches);
-        let is_true = |atom: &Atom| is_true_at(machine, moment, atom);
+        let is_true = |atom: &Atom| is_true_at(run, moment, atom);
         for (watched, place) in self.list.0.iter().zip(&mut self.progress) {
             let Some(progress) = place else { continue };
             let is_broken = match &watched.demand {

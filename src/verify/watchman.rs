@@ -36,7 +36,7 @@ impl Watchman {
         for moment in run.steps[first_step..].iter().flat_map(|step| run.moments_of(step)) {
             let now = run.steps[moment.step].time;
             for watched in &mut self.watched {
-                let reading = watched.rule.read(&|atom| is_true_at(&run.machine, moment, atom), watched.was_true);
+                let reading = watched.rule.read(&|atom| is_true_at(run, moment, atom), watched.was_true);
                 watched.was_true = reading.is_true;
                 if let Some(since) = watched.since
                     && Time(now.0 - since.0) > watched.longest.0

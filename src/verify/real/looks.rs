@@ -123,8 +123,14 @@ impl<'a> Looks<'a> {
     }
 }
 
-pub fn is_true_at(machine: &Machine, moment: &Moment, atom: &Atom) -> bool {
-    is_true_in(machine, moment, false, atom)
+/// For a moment of the run's latest step, since a parameter counts with the value that the game has given it by now.
+pub fn is_true_at(run: &Run, moment: &Moment, atom: &Atom) -> bool {
+    if let Atom::Compare(test) = atom
+        && let Some(tuned) = test.as_tuned_in(run)
+    {
+        return is_true_in(&run.machine, moment, false, &Atom::Compare(tuned.into()));
+    }
+    is_true_in(&run.machine, moment, false, atom)
 }
 
 fn is_true_in(machine: &Machine, moment: &Moment, is_idle: bool, atom: &Atom) -> bool {

@@ -8,7 +8,7 @@ use crate::simulate::{Cue, Happening, Run};
 use crate::testing::{language, seeded};
 
 /// Only what the game may send, with payloads that are positions.
-fn random_run(machine: &Arc<Machine>, seed: u64) -> Run {
+pub fn random_run(machine: &Arc<Machine>, seed: u64) -> Run {
     let dice = &mut Dice::new(seed);
     let mut run = Run::new(machine.clone(), vec![Cue::Seed(seed as u32), Cue::Start]);
     for _ in 0..60 {

@@ -4,6 +4,7 @@ mod edits;
 mod exactness;
 mod exhaustive;
 mod language;
+mod lookout;
 mod reference;
 mod spin;
 

@@ -2,10 +2,14 @@
 #include <chrono>
 #include <fstream>
 #include <iostream>
+#include <optional>
 #include <thread>
 
 #include "p_ai/Assembly.h"
 #include "sheaf/Live.h"
+
+// It outlives all that `main` makes.
+static std::optional<p_ai::Assembly> lasting;
 
 int main() {
     bool is_paused = false;
@@ -17,7 +21,7 @@ int main() {
     int player = 0;
     sheaf::Live::NameObject(&player, "Player");
     p_ai::Assembly north;
-    p_ai::Assembly south;
+    p_ai::Assembly& south = lasting.emplace();
     for (const auto& [ai, name] : {std::pair(&north, "North"), std::pair(&south, "South")}) {
         ai->NameInSheaf(name);
         ai->Connect();
