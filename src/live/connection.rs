@@ -68,6 +68,8 @@ pub struct Updates {
     pub first: Arc<Edition>,
     /// The last that has been looked at for new charts.
     pub last: Arc<Edition>,
+    /// The last whose parameters the game has been given for its future NPCs.
+    pub defaults: Arc<Edition>,
     /// The digests of the charts that were sent last, under each mask that the game has in use.
     pub sent: Option<Vec<(String, u32)>>,
 }

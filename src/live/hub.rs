@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::SocketAddr;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::connection::{Connection, Listener};
 use super::followed::{Followed, NpcKey};
@@ -17,6 +17,8 @@ const MEMORY_BYTES: usize = 128 << 20;
 const MOST_KEPT_NPCS: usize = 2_000;
 const MOST_KEPT_GAMES: usize = 8;
 const MOST_NOTICES: usize = 100;
+/// An NPC that comes so near in time to the going of its namesake is taken for the same one.
+pub(super) const NEW_LEVEL_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
@@ -40,6 +42,8 @@ pub struct Hub {
     /// By project.
     pub(super) versions: BTreeMap<String, Versions>,
     pub(super) picked: Option<NpcKey>,
+    /// When the picked NPC last left its game.
+    pub(super) picked_went: Option<Instant>,
     /// How often the game, or a breakpoint, has picked one.
     pub(super) picks_by_game: u64,
     pub(super) halt: Option<Halt>,
@@ -73,6 +77,7 @@ impl Default for Hub {
             npcs: BTreeMap::new(),
             versions: BTreeMap::new(),
             picked: None,
+            picked_went: None,
             picks_by_game: 0,
             halt: None,
             notices: VecDeque::new(),
@@ -139,6 +144,13 @@ impl Hub {
         self.gone.push_back(key);
         if let Some(scribe) = &mut self.scribe {
             scribe.note_gone(key.0);
+        }
+        if self.picked == Some(key) {
+            self.picked_went = Some(Instant::now());
+            let name = &self.npcs[&key].name;
+            let is_heir =
+                |npc: &Followed| !npc.is_gone && npc.name == *name && npc.age.0 < NEW_LEVEL_TIME.as_micros() as u64;
+            self.picked = self.npcs.iter().find(|(_, npc)| is_heir(npc)).map(|(heir, _)| *heir).or(self.picked);
         }
     }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::connection::{Arrival, Connection};
 use super::followed::{Followed, NpcKey};
-use super::hub::{Halt, Hub};
+use super::hub::{Halt, Hub, NEW_LEVEL_TIME};
+use super::keeping_up::can_reload;
 use crate::check::Severity;
 use crate::record::{Cast, Command, Frame};
 use crate::text::{Result, refuse};
@@ -157,9 +158,10 @@ impl Hub {
             }
         };
         let name = cast.name_for(name, id);
-        // After a game has been started again, the designer is still on the same NPC.
+        // After a game or a level has been started again, the designer is still on the same NPC.
         let picked = self.picked.and_then(|picked| self.npcs.get(&picked));
-        if picked.is_none_or(|npc| npc.is_gone && npc.game != game && npc.name == name) {
+        let has_just_gone = self.picked_went.is_some_and(|then| then.elapsed() < NEW_LEVEL_TIME);
+        if picked.is_none_or(|npc| npc.is_gone && (npc.game != game || has_just_gone) && npc.name == name) {
             self.picked = Some(key);
         }
         if let Some(scribe) = &mut self.scribe {
@@ -179,7 +181,12 @@ impl Hub {
     pub(super) fn find_charts_of(&mut self, key: NpcKey) -> Result<()> {
         let cast = self.npcs[&key].cast().clone();
         let fit = self.versions.get_mut(&cast.legend.project).map(|versions| versions.fit(&cast)).unwrap_or_default();
-        if fit.design.is_none() && !fit.differences.is_empty() && !self.npcs[&key].is_gone {
+        let npc = &self.npcs[&key];
+        // It gets the charts that its game has been sent as it starts.
+        let is_unstarted = npc.pages.is_empty() && can_reload(&cast) && !npc.is_past;
+        let updates = self.games.get(&npc.game).and_then(|game| game.updates.get(npc.project()));
+        let is_passing = is_unstarted && updates.is_some_and(|updates| updates.sent.is_some());
+        if fit.design.is_none() && !fit.differences.is_empty() && !npc.is_gone && !is_passing {
             self.warn(fit.words(&cast));
         }
         self.change(key, |npc| npc.take_fit(fit))
@@ -246,6 +253,7 @@ impl Hub {
         {
             connection.is_paused = true;
             connection.order(&Command::Pause);
+            self.tell(None, format!("The game is paused, since {words} in {name}."));
             self.halt = Some(Halt { npc: key, at, words });
             self.picked = Some(key);
             self.picks_by_game += 1;

@@ -87,13 +87,15 @@ impl Hub {
         for npc in self.npcs.values().filter(|npc| !npc.is_gone) {
             let current = self.versions.get(npc.project()).and_then(|versions| versions.current());
             let (Some(current), Some(game)) = (current, self.games.get_mut(&npc.game)) else { continue };
-            let fresh = || Updates { first: current.clone(), last: current.clone(), sent: None };
+            let fresh =
+                || Updates { first: current.clone(), last: current.clone(), defaults: current.clone(), sent: None };
             let updates = game.updates.entry(npc.project().to_owned()).or_insert_with(fresh);
             if !Arc::ptr_eq(&std::mem::replace(&mut updates.last, current.clone()), current) && game.is_running() {
                 edited.push((npc.game, npc.project().to_owned()));
             }
         }
         for (game, project) in edited {
+            self.send_defaults(game, &project);
             self.send_charts(game, &project);
         }
         self.send_parameters();
@@ -127,6 +129,25 @@ impl Hub {
                     self.tell(None, format!("The new charts of `{project}` have been sent to the game."));
                 }
                 Err(error) => self.warn(format!("The edit was not sent to the game. {}", error.message)),
+            }
+        }
+    }
+
+    /// A chart may read a parameter as it starts, which is before Sheaf hears of the NPC.
+    fn send_defaults(&mut self, game: usize, project: &str) {
+        let Some(connection) = self.games.get_mut(&game) else { return };
+        let Some(updates) = connection.updates.get_mut(project) else { return };
+        let after = updates.last.clone();
+        if after.error_count() > 0 {
+            return;
+        }
+        let before = std::mem::replace(&mut updates.defaults, after.clone());
+        let own = self.npcs.values().filter(|npc| npc.game == game && npc.project() == project);
+        let masks = own.map(|npc| npc.cast()).filter(|cast| can_reload(cast)).map(|cast| cast.mask().name());
+        for mask in BTreeSet::from_iter(masks) {
+            for ((instance, parameter), old, new) in &changes_between(&before, &after, mask) {
+                let name = &format!("{instance}.{parameter}");
+                connection.order(&Command::NewDefault { project, mask: mask.unwrap_or_default(), name, old, new });
             }
         }
     }

@@ -36,6 +36,8 @@ pub struct Row {
     pub name: String,
     /// Its active states, the brain's first.
     pub states: String,
+    /// The same, each on a line with its instance.
+    pub places: String,
     /// All that a search looks in, in lower case.
     pub words: String,
     pub standing: Standing,
@@ -104,6 +106,7 @@ impl Followed {
             key,
             name: self.name.clone(),
             states: Vec::from_iter(active.iter().map(|(_, id)| *id)).join(", "),
+            places: Vec::from_iter(active.iter().map(|(instance, id)| format!("{instance}: {id}"))).join("\n"),
             words: words.to_lowercase(),
             standing: self.standing.clone(),
             is_gone: self.is_gone,
@@ -143,12 +146,19 @@ impl Hub {
         let npc = &self.npcs[&row.key];
         let cast = npc.cast();
         let is_running = !npc.is_gone && self.games.get(&npc.game).is_some_and(|game| game.is_running());
+        let edition = self.versions.get(npc.project()).and_then(|versions| versions.current());
+        let has_errors = !npc.fit.differences.is_empty() && edition.is_some_and(|it| it.error_count() > 0);
+        let mut difference = if npc.fit.differences.is_empty() { None } else { Some(npc.fit.words(cast)) };
+        if has_errors {
+            let project = npc.project();
+            difference = Some(format!("The game keeps its charts, since `{project}` has errors. Compose shows them."));
+        }
         Picked {
             row,
             cast: cast.clone(),
             design: npc.fit.design.clone(),
-            difference: if npc.fit.differences.is_empty() { None } else { Some(npc.fit.words(cast)) },
-            can_reload: is_running && can_reload(cast),
+            difference,
+            can_reload: is_running && can_reload(cast) && !has_errors,
             is_running,
             pages: npc.pages.iter().cloned().collect(),
             age: npc.age,

@@ -180,6 +180,18 @@ fn a_breach_is_withdrawn_with_its_spec_or_when_a_check_shows_that_the_simulator_
 }
 
 #[test]
+fn the_pick_goes_to_the_namesake_when_a_level_starts_again() {
+    let mut hub = Hub::default();
+    read(&mut hub, SENTRIES.to_vec());
+    let gone = frame(News::Gone, 1, &[]);
+    let namesake = frame(News::Npc, 9, b"\0\0\x0aYardSentry\0");
+    for frames in [[&gone[..], &namesake], [&namesake, &gone]] {
+        let row = read(&mut Hub::default(), [hub.recording(), frames.concat()].concat()).picked.unwrap().row;
+        assert_eq!((row.name.as_str(), row.is_gone), ("YardSentry", false));
+    }
+}
+
+#[test]
 fn the_oldest_pages_are_forgotten_past_the_limit_on_memory() {
     let mut hub = Hub::default();
     let page = read(&mut hub, SENTRIES.to_vec()).picked.unwrap().pages[0].page.bytes.clone();

@@ -33,6 +33,14 @@ pub enum Command<'a> {
         name: &'a str,
         text: &'a str,
     },
+    /// For the NPCs that start from now on with the old value.
+    NewDefault {
+        project: &'a str,
+        mask: &'a str,
+        name: &'a str,
+        old: &'a Value,
+        new: &'a Value,
+    },
     Reload {
         project: &'a str,
         files: &'a [String],
@@ -69,6 +77,12 @@ impl Command<'_> {
                 (Order::Assign, id, bits.bytes)
             }
             Self::Parameter { id, name, text } => (Order::Parameter, id, format!("{name}\n{text}").into()),
+            Self::NewDefault { project, mask, name, old, new } => {
+                let edit = json!({
+                    "project": project, "mask": mask, "name": name, "old": old.to_string(), "new": new.to_string()
+                });
+                (Order::NewDefault, 0, edit.to_string().into())
+            }
             Self::Reload { project, files } => {
                 (Order::Reload, 0, json!({"project": project, "files": files}).to_string().into())
             }

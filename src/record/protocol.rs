@@ -68,6 +68,7 @@ codes! {
         Parameter = 71,
         Reload = 72,
         Restart = 73,
+        NewDefault = 74,
     }
 
     /// What an entry's number is.

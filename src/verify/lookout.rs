@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::claim::Claim;
-use super::formula::{Atom, Formula, Unary};
+use super::formula::{Atom, Binary, Formula, Unary};
 use super::monitor::{Bits, Monitor, bits_where};
 use super::property::Statement;
 use super::reading::read_formula;
@@ -119,8 +119,13 @@ impl Demand {
     fn of(spec: &Spec, machine: &Machine) -> Result<Self> {
         Ok(match spec.check(machine)?.map(&mut |name| name.resolve(machine))? {
             Statement::Rule(rule) => Self::Rule(rule),
-            Statement::Formula(formula) => {
+            Statement::Formula(mut formula) => {
                 let needs_start = !matches!(formula, Formula::Unary(Unary::Always, _));
+                // A proof asks whether the state is entered. An NPC may be in it already when it is first seen.
+                if let Claim::Never(text) = &spec.claim {
+                    let is_so = read_formula(text, machine)?.map(&mut |name| name.resolve(machine))?;
+                    formula = formula.with(Binary::And, is_so.under(Unary::Not).under(Unary::Always));
+                }
                 Self::Formula { monitor: Monitor::new(&formula)?, needs_start }
             }
         })

@@ -159,6 +159,27 @@ fn a_sentrys_chart_is_edited_in_mid_chase_and_the_chase_goes_on_under_the_new_ch
 }
 
 #[test]
+fn an_npc_that_godot_makes_after_an_edit_starts_with_the_new_parameter() {
+    let sandbox = guard_game("gdscript");
+    let script = "extends SceneTree\nvar first: RefCounted = load('res://p_ai/npc.gd').new()\n\
+        func _initialize() -> void:\n\tfirst.start()\n\tfirst.send_named('seen')\n\
+        func _process(seconds: float) -> bool:\n\tfirst.update(seconds)\n\
+        \tif first.parameters.guard_speed != 7.0:\n\t\treturn false\n\
+        \tfor own: bool in [false, true]:\n\t\tvar later: RefCounted = first.get_script().new()\n\
+        \t\tif own:\n\t\t\tlater.set_parameter(&'guard_speed', 99.0)\n\
+        \t\tlater.start()\n\t\tprint(later.parameters.guard_speed)\n\treturn true\n";
+    sandbox.write("game/later.gd", script);
+    sandbox.ok("spec p calm --never Guard.chase");
+    let (mut sheaf, port) = attach(&sandbox, "attach p --port 0");
+    let mut game =
+        Process::start(sandbox.shell(&format!("exec {GODOT} --path game -s later.gd")).env("SHEAF_LIVE", port));
+    sheaf.wait_for("violated the spec");
+    sandbox.ok("set p Guard speed 7");
+    assert_eq!(game.finish(), Some(0));
+    assert_eq!(game.printed, ["7.0", "99.0"]);
+}
+
+#[test]
 fn a_godot_script_that_ends_at_once_is_recorded_whole() {
     let sandbox = guard_game("gdscript");
     let script = "extends SceneTree\nfunc _init() -> void:\n\tvar npc: RefCounted = load('res://p_ai/npc.gd').new()\n\

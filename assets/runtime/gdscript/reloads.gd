@@ -1,6 +1,7 @@
 extends RefCounted
-## The charts that Sheaf has sent while the game runs. The game's own files stay as they are.
+## The charts and the parameters that Sheaf has sent while the game runs. The game's own files stay as they are.
 
+const SheafParameterFile := preload("parameter_file.gd")
 ## Sheaf sends their texts in this order. Each uses those before it.
 const FILES: Array[String] = ["parts/parameters.gd", "parts/calls.gd", "parts/charts.gd", "npc.gd"]
 
@@ -10,6 +11,8 @@ var is_making: bool
 ## By project.
 var _scripts: Dictionary[String, Script]
 var _keys: Dictionary[String, int]
+## The edits of parameters, in their order.
+var _defaults: Array[Dictionary]
 ## Each is removed as the game ends.
 var _folders: Array[DirAccess]
 
@@ -34,6 +37,22 @@ func take(order: String) -> Array:
 	_keys[sent.project] = script.new().charts_key()
 	is_making = false
 	return []
+
+
+func take_default(order: String) -> void:
+	var edit: Variant = JSON.parse_string(order)
+	if edit is Dictionary:
+		_defaults.append(edit)
+
+
+## An NPC that has a value of its own keeps it.
+func give_new_defaults(npc: RefCounted) -> void:
+	for edit: Dictionary in _defaults:
+		if edit.project != npc.project_name() or edit.mask != npc.mask_name():
+			continue
+		for rule: Array in npc.parameters.rules():
+			if rule[0] == edit.name and is_same(npc.parameters.get(rule[1]), SheafParameterFile.value_in(edit.old, rule)):
+				npc.set_parameter_text(edit.name, edit["new"])
 
 
 func is_behind(npc: RefCounted) -> bool:

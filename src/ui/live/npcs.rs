@@ -90,5 +90,5 @@ fn show_row(ui: &mut Ui, row: &Row, is_picked: bool) -> bool {
             palette.error.0,
         );
     }
-    response.clicked()
+    if row.places.is_empty() { response.clicked() } else { response.on_hover_text(&row.places).clicked() }
 }

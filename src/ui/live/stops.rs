@@ -44,7 +44,7 @@ impl Stops {
             let remove = |ui: &mut Ui| widgets::icon_button(ui, Icon::X, &format!("Remove {text}")).clicked();
             !split_row(ui, remove, |ui| drop(widgets::truncated(ui, RichText::new(text).monospace())))
         });
-        let field = ui.add(line(&mut self.condition, "A condition, such as Vitals.health < 30"));
+        let field = ui.add(line(&mut self.condition, "A condition, such as Vitals.health < 0.3"));
         if is_entered(&field.accessible_name("Condition")) && !self.condition.trim().is_empty() {
             self.mistake = Condition::new(&self.condition, machine).err();
             if self.mistake.is_none() {

@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use crate::editor::InstanceEdit;
 use crate::expr::Value;
-use crate::live::{Picked, Tweak};
+use crate::live::{NpcKey, Picked, Tweak};
 use crate::module::Parameter;
 use crate::project::{Linked, Program};
 use crate::text::Diagnostic;
@@ -20,7 +20,7 @@ pub struct Tuning {
     sought: String,
     /// The field that is being typed in, by its name, with its text.
     typing: Option<(String, String)>,
-    just_set: Option<String>,
+    just_set: Option<(NpcKey, String)>,
     mistake: Option<(String, Diagnostic)>,
     /// The project under the NPC's mask, with the revision and the mask that it is for.
     program: Option<((u64, Option<String>), Program)>,
@@ -76,14 +76,17 @@ impl Tuning {
                 section(ui, &widgets::spaced_words(owner));
             }
             let setting = Setting { linked, declared, in_game };
-            if let Some(text) = self.field(ui, &setting, picked.is_running) {
+            let typed = self.field(ui, &setting, picked.is_running);
+            let taken = keeper(ui, &setting, program.mask.as_ref(), checked, out);
+            let this_one = Some((picked.row.key, format!("{owner}.{name}")));
+            if self.just_set == this_one && is_read_only_on_entry(picked, owner, name) {
+                hint(ui, "The chart reads it only as it enters a state. To see it at once, restart the NPC.");
+                ui.add_space(4.0);
+            }
+            if let Some(text) = typed.or(taken) {
+                self.just_set = this_one;
                 tweak = Some(Tweak::Parameter { instance: owner.clone(), name: name.clone(), text });
             }
-            if self.just_set.as_ref() == Some(&format!("{owner}.{name}")) && is_read_only_on_entry(picked, owner, name)
-            {
-                hint(ui, "The chart reads it only as it enters a state. To see it at once, restart the NPC.");
-            }
-            keeper(ui, &setting, program.mask.as_ref(), checked, out);
         }
         tweak
     }
@@ -110,7 +113,6 @@ impl Tuning {
         } else if response.lost_focus() && text != shown && !is_escaped {
             let parsed = declared.kind.parse(&text);
             self.mistake = parsed.clone().err().map(|mistake| (name.clone(), mistake));
-            self.just_set = Some(name.clone());
             typed = parsed.ok();
         }
         if let Some((_, mistake)) = self.mistake.as_ref().into_iter().find(|(typed_in, _)| *typed_in == name) {
@@ -124,23 +126,38 @@ fn is_read_only_on_entry(picked: &Picked, instance: &str, parameter: &str) -> bo
     picked.design.as_ref().is_some_and(|design| design.machine.reads_only_on_entry(instance, parameter))
 }
 
-/// Where the game's value is not the project's, a button that makes it so.
-fn keeper(ui: &mut Ui, setting: &Setting, mask: Option<&String>, checked: &Checked, out: &mut Outbox) {
+/// Where the game's value is not the project's, a button for each to take the other. Returns one for the game.
+fn keeper(
+    ui: &mut Ui,
+    setting: &Setting,
+    mask: Option<&String>,
+    checked: &Checked,
+    out: &mut Outbox,
+) -> Option<String> {
     let Setting { linked, declared, in_game } = *setting;
     let in_project = linked.typed_value(declared);
     if *in_game == in_project || *in_game == Value::Null {
-        return;
+        return None;
     }
     let place = mask.map_or("project".to_owned(), |mask| format!("mask {mask}"));
-    let keep = |ui: &mut Ui| {
-        let button = ui.add(egui::Button::new(RichText::new(format!("{} Keep", Icon::Pin)).small()).small());
+    let small = |ui: &mut Ui, words: String| ui.add(egui::Button::new(RichText::new(words).small()).small());
+    let mut taken = None;
+    let buttons = |ui: &mut Ui| {
         let tip = format!("Saves {in_game} in the {place}, and gives it to the NPCs that have the old value.");
-        button.accessible_name(format!("Keep {}", declared.name)).on_hover_text(tip).clicked()
+        let keep = small(ui, format!("{} Keep", Icon::Pin)).accessible_name(format!("Keep {}", declared.name));
+        if in_project != Value::Null {
+            let revert = small(ui, Icon::RotateCcw.to_string()).accessible_name(format!("Revert {}", declared.name));
+            if revert.on_hover_text(format!("Gives this NPC the {in_project} of the {place}.")).clicked() {
+                taken = Some(in_project.to_string());
+            }
+        }
+        keep.on_hover_text(tip).clicked()
     };
     let about = |ui: &mut Ui| drop(widgets::truncated(ui, widgets::faint(format!("The {place} has {in_project}"))));
-    if split_row(ui, keep, about) {
-        let Some(parameter) = checked.parameter_name(linked, &declared.name) else { return };
+    if split_row(ui, buttons, about) {
+        let parameter = checked.parameter_name(linked, &declared.name)?;
         let edit = InstanceEdit::setting(mask.cloned(), parameter, Some(in_game.to_string()));
         out.edit(checked.edit(linked.position, edit));
     }
+    taken
 }

@@ -68,10 +68,12 @@ pub fn status_bar(ui: &mut Ui, view: View, status: &str) {
     let show_folder = |ui: &mut Ui| truncated(ui, faint(view.workspace.root().display().to_string()));
     let frame = Frame::new().fill(palette(ui).panel.0).inner_margin(Margin::symmetric(sizes().margin, 0));
     Panel::bottom("status").frame(frame).show(ui, |ui| {
-        ui.columns_const(|[left, right]| {
-            split_row(left, |_| (), show_status);
-            split_row(right, show_folder, |_| ());
-        });
+        let folder_width = ui.available_width() / 4.0;
+        let folder_row = |ui: &mut Ui| {
+            ui.set_max_width(folder_width);
+            show_folder(ui)
+        };
+        split_row(ui, |ui| ui.scope(folder_row), show_status);
     });
 }
 

@@ -101,7 +101,9 @@ fn history_button(ui: &mut Ui, action: Action, edit: Option<&str>, out: &mut Out
 fn mode_buttons(ui: &mut Ui, bench: &Workbench, out: &mut Outbox) {
     for (action, mode) in MODES {
         let mut text = RichText::new(format!("{} {}", action.icon(), action.label()));
-        if mode == Mode::Live && bench.live.is_listening() {
+        if mode == Mode::Live && bench.live.picture.is_paused {
+            text = RichText::new(format!("{} Paused", Icon::Pause)).color(palette(ui).error.0);
+        } else if mode == Mode::Live && bench.live.is_listening() {
             text = text.color(palette(ui).good.0);
         }
         let button = Button::selectable(mode == bench.mode, text);

@@ -79,6 +79,9 @@ fn a_game_is_tuned_paused_and_made_a_scenario_by_mouse() {
     window.tap_and_enter("Find a parameter", "cone");
     window.tap_and_enter("VisionCone.range", "14");
     window.wait_until(|window| window.shows("To see it at once, restart the NPC"));
+    window.tap("Revert range");
+    window.wait_until(|window| !window.shows("Keep range"));
+    window.tap_and_enter("VisionCone.range", "14");
     window.tap("Keep range");
     window.wait_until(|window| window.read("projects/sentry/settings/VisionCone.ron").contains(r#""range": "14""#));
 

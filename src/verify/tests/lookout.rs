@@ -72,6 +72,7 @@ fn a_formula_about_the_start_needs_the_start() {
     assert_eq!(second_of_breach(&starts_shut, "knock | 1 knock"), None);
     assert_eq!(second_of_breach(&Claim::Formula("Door.open".into()), "1 knock"), Some(0));
     assert_eq!(second_of_breach(&Claim::Never("Door.open".into()), "knock slam | 2 knock"), Some(2));
+    assert_eq!(second_of_breach(&Claim::Never("Door.open".into()), "knock 1 knock | 2 slam"), Some(1));
     assert_eq!(second_of_breach(&Claim::Eventually("Door.open".into(), "Door.shut".into()), "knock 99"), None);
 }
 

@@ -34,8 +34,9 @@ public:
 /** Knows every recorded NPC, and gathers what Sheaf is to be told of them. */
 class BlackBox {
 public:
+    /** It is never destroyed, since a global assembly would outlive it. */
     static BlackBox& Get() {
-        static BlackBox box;
+        static BlackBox& box = *new BlackBox;
         return box;
     }
 
@@ -45,9 +46,8 @@ public:
     }
 
     void Leave(int id) {
-        Subject& subject = *subjects_.at(id);
         if (isFollowed && news.Size() < CrowdedBytes) {
-            Tell(id, subject, true);
+            Tell(id, *subjects_.at(id), true);
         }
         if (isFollowed) {
             news.AddFrame(7 /* Gone */, id, Bytes(), 0);

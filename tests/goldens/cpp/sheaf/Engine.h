@@ -204,6 +204,8 @@ struct Tape {
     /** The objects that have been named, and where the last name was written. */
     Ints objects{};
     int namedAt{};
+    /** Of the objects in the value that is being written. Their places do not tell them apart, being used again. */
+    std::int64_t objectsDigest{};
 
     void PutEntry(int sort, int number) {
         page.AddCount(8 * number + sort);
@@ -245,7 +247,7 @@ struct Tape {
 
     /** Takes it back only if it is what was written for the item the last time. */
     void RewindIfKnown(int mark, Ints& known, int item) {
-        std::int64_t digest = 1;
+        std::int64_t digest = objectsDigest + 1;
         for (int index = mark; index < page.Size(); index++) {
             digest = (digest * 16777619 + page.At(index)) % 2147483629;
         }
@@ -394,6 +396,9 @@ public:
     /** Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0. */
     void SetSeed(int seed) {
         if (Tables::SEED_VARIABLE >= 0 && !IsStepping()) {
+            if (IsRecorded() && IsSettled()) {
+                TurnFullPage();
+            }
             SetNumber(Tables::SEED_VARIABLE, seed < 0 ? seed + TwoToThe32 : seed + 0.0);
             NoteSeed();
             RecordSetting(11 /* Seed */, VariableAt(Tables::SEED_VARIABLE));
@@ -1465,6 +1470,7 @@ private:
 
     void RecordIfChanged(Ints& known, int item, const Value& value) {
         int mark = OwnTape().page.Size();
+        OwnTape().objectsDigest = 0;
         OwnTape().page.AddCount(item + 1);
         RecordValue(value, 0);
         OwnTape().RewindIfKnown(mark, known, item);
@@ -1548,6 +1554,7 @@ private:
     void RecordObject(const Value& value) {
         auto& own = OwnTape();
         int identity = IdentityOf(value);
+        own.objectsDigest = (own.objectsDigest * 31 + identity) % 2147483629;
         for (int place = 0; place < own.objects.Size(); place++) {
             if (own.objects.At(place) == identity) {
                 own.page.Add(11 /* KnownObject */);
@@ -2281,6 +2288,7 @@ private:
             NoteParameters(false);
         }
         if (IsRecorded() && IsSettled()) {
+            TurnFullPage();
             OwnTape().PutEntry(4 /* Entry */, 4 /* Parameters */);
             RecordParameters();
         }

@@ -100,7 +100,8 @@ private:
             written_ += socket_.Write(box_.news.From(written_), box_.news.Size() - written_);
         }
         if (written_ == box_.news.Size()) {
-            box_.news.Cut(written_ = 0);
+            box_.news.Cut(0);
+            written_ = 0;
         }
         if (box_.isFollowed && socket_.IsClosed()) {
             Drop();
@@ -181,7 +182,8 @@ private:
     void Drop() {
         socket_.Close();
         box_.isFollowed = false;
-        box_.news.Cut(written_ = 0);
+        box_.news.Cut(0);
+        written_ = 0;
         orders_.clear();
         SetPaused(false);
     }

@@ -143,6 +143,9 @@ namespace Sheaf {
         /// <summary>Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0.</summary>
         public void SetSeed(int seed) {
             if (tables.SeedVariable >= 0 && !IsStepping()) {
+                if (IsRecorded() && IsSettled()) {
+                    TurnFullPage();
+                }
                 SetNumber(tables.SeedVariable, seed < 0 ? seed + TwoToThe32 : seed + 0.0);
                 NoteSeed();
                 RecordSetting(11 /* Seed */, VariableAt(tables.SeedVariable));
@@ -369,6 +372,7 @@ namespace Sheaf {
                 NoteParameters(false);
             }
             if (IsRecorded() && IsSettled()) {
+                TurnFullPage();
                 OwnTape().PutEntry(4 /* Entry */, 4 /* Parameters */);
                 RecordParameters();
             }
@@ -1345,6 +1349,7 @@ namespace Sheaf {
 
         private void RecordIfChanged(Ints known, int item, Value value) {
             int mark = OwnTape().page.Size();
+            OwnTape().objectsDigest = 0;
             OwnTape().page.AddCount(item + 1);
             RecordValue(value, 0);
             OwnTape().RewindIfKnown(mark, known, item);
@@ -1429,6 +1434,7 @@ namespace Sheaf {
         private void RecordObject(Value value) {
             Tape own = OwnTape();
             int identity = IdentityOf(value);
+            own.objectsDigest = (own.objectsDigest * 31 + identity) % 2147483629;
             for (int place = 0; place < own.objects.Size(); place++) {
                 if (own.objects.At(place) == identity) {
                     own.page.Add(11 /* KnownObject */);
@@ -2395,6 +2401,8 @@ namespace Sheaf {
             /// <summary>The objects that have been named, and where the last name was written.</summary>
             internal readonly Ints objects = new Ints();
             internal int namedAt;
+            /// <summary>Of the objects in the value that is being written. Their places do not tell them apart, being used again.</summary>
+            internal long objectsDigest;
 
             internal void PutEntry(int sort, int number) {
                 page.AddCount(8 * number + sort);
@@ -2436,7 +2444,7 @@ namespace Sheaf {
 
             /// <summary>Takes it back only if it is what was written for the item the last time.</summary>
             internal void RewindIfKnown(int mark, Ints known, int item) {
-                long digest = 1;
+                long digest = objectsDigest + 1;
                 for (int index = mark; index < page.Size(); index++) {
                     digest = (digest * 16777619 + page.At(index)) % 2147483629;
                 }

@@ -129,6 +129,9 @@ public abstract class Engine extends Operators {
     /** Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0. */
     public final void setSeed(int seed) {
         if (tables.seedVariable >= 0 && !isStepping()) {
+            if (isRecorded() && isSettled()) {
+                turnFullPage();
+            }
             setNumber(tables.seedVariable, seed < 0 ? seed + TWO_TO_THE_32 : seed + 0.0);
             noteSeed();
             recordSetting(11 /* Seed */, variableAt(tables.seedVariable));
@@ -373,6 +376,7 @@ public abstract class Engine extends Operators {
             noteParameters(false);
         }
         if (isRecorded() && isSettled()) {
+            turnFullPage();
             ownTape().putEntry(4 /* Entry */, 4 /* Parameters */);
             recordParameters();
         }
@@ -1344,6 +1348,7 @@ public abstract class Engine extends Operators {
 
     private void recordIfChanged(Ints known, int item, Value value) {
         int mark = ownTape().page.size();
+        ownTape().objectsDigest = 0;
         ownTape().page.addCount(item + 1);
         recordValue(value, 0);
         ownTape().rewindIfKnown(mark, known, item);
@@ -1427,6 +1432,7 @@ public abstract class Engine extends Operators {
     private void recordObject(Value value) {
         Tape own = ownTape();
         int identity = identityOf(value);
+        own.objectsDigest = (own.objectsDigest * 31 + identity) % 2147483629;
         for (int place = 0; place < own.objects.size(); place++) {
             if (own.objects.at(place) == identity) {
                 own.page.add(11 /* KnownObject */);
@@ -2389,6 +2395,8 @@ public abstract class Engine extends Operators {
         /** The objects that have been named, and where the last name was written. */
         final Ints objects = new Ints();
         int namedAt;
+        /** Of the objects in the value that is being written. Their places do not tell them apart, being used again. */
+        long objectsDigest;
 
         void putEntry(int sort, int number) {
             page.addCount(8 * number + sort);
@@ -2430,7 +2438,7 @@ public abstract class Engine extends Operators {
 
         /** Takes it back only if it is what was written for the item the last time. */
         void rewindIfKnown(int mark, Ints known, int item) {
-            long digest = 1;
+            long digest = objectsDigest + 1;
             for (int index = mark; index < page.size(); index++) {
                 digest = (digest * 16777619 + page.at(index)) % 2147483629;
             }

@@ -14,6 +14,7 @@ const REMARK: int = 11
 const TELL_IDLE: int = 67
 const PARAMETER: int = 71
 const RELOAD: int = 72
+const NEW_DEFAULT: int = 74
 
 var is_on: bool
 var is_followed: bool
@@ -93,6 +94,8 @@ func obey(order: int, about: int, content: SheafBytes) -> void:
 		_tell_idle()
 	elif order == RELOAD:
 		_reload(content.units.get_string_from_utf8())
+	elif order == NEW_DEFAULT:
+		_reloads.take_default(content.units.get_string_from_utf8())
 	elif about in _subjects and order == PARAMETER:
 		var parts := content.units.get_string_from_utf8().split("\n", true, 1)
 		_subjects[about].npc.set_parameter_text(parts[0], parts[-1])
@@ -110,6 +113,11 @@ func bring_up_to_date(id: int) -> Array:
 	if _subjects[id].npc.hand_over(_reloads.successor_of(_subjects[id].runner()), losses):
 		_subjects[id].is_introduced = false
 	return losses
+
+
+func give_new_defaults(id: int) -> void:
+	if id in _subjects:
+		_reloads.give_new_defaults(_subjects[id].npc)
 
 
 ## Each NPC that has no other owner is told of once more, and then freed.

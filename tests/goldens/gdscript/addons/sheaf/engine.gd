@@ -117,6 +117,8 @@ func awaits(ticket: float) -> bool:
 ## Starts the NPC's random numbers afresh. NPCs with one seed draw the same numbers, and the first seed is 0.
 func set_seed(the_seed: int) -> void:
 	if _tables.seed_variable >= 0 and not _is_stepping:
+		if (_tape != null) and (_mode == MODE_READY or _mode == MODE_WATCHED):
+			_turn_full_page()
 		_set_number(_tables.seed_variable, (the_seed + TWO_TO_THE_32) if (the_seed < 0) else (the_seed + 0.0))
 		_note_seed()
 		_record_setting(11, _variables[_tables.seed_variable])
@@ -254,6 +256,7 @@ func note_new_parameters() -> void:
 		_note_idle_time()
 		_note_parameters(false)
 	if (_tape != null) and (_mode == MODE_READY or _mode == MODE_WATCHED):
+		_turn_full_page()
 		_tape.put_entry(4, 4)
 		_record_parameters()
 
@@ -1021,6 +1024,7 @@ func _record_parameters() -> void:
 
 func _record_if_changed(known: SheafInts, item: int, value: Variant) -> void:
 	var mark: int = _tape.page.size()
+	_tape.objects_digest = 0
 	_tape.page.add_count(item + 1)
 	_record_value(value, 0)
 	_tape.rewind_if_known(mark, known, item)
@@ -1098,6 +1102,7 @@ func _record_point(value: Variant) -> bool:
 func _record_object(value: Variant) -> void:
 	var own: SheafTape = _tape
 	var identity: int = _identity_of(value)
+	own.objects_digest = ((own.objects_digest * 31) + identity) % 2147483629
 	for place: int in range(0, FAR):
 		if not (place < own.objects.size()):
 			break
@@ -1956,6 +1961,8 @@ class SheafTape:
 	## The objects that have been named, and where the last name was written.
 	var objects: SheafInts = SheafInts.new()
 	var named_at: int
+	## Of the objects in the value that is being written. Their places do not tell them apart, being used again.
+	var objects_digest: int
 
 	func put_entry(sort: int, number: int) -> void:
 		page.add_count((8 * number) + sort)
@@ -1990,7 +1997,7 @@ class SheafTape:
 
 	## Takes it back only if it is what was written for the item the last time.
 	func rewind_if_known(mark: int, known: SheafInts, item: int) -> void:
-		var digest: int = 1
+		var digest: int = objects_digest + 1
 		for index: int in range(mark, FAR):
 			if not (index < page.size()):
 				break

@@ -25,6 +25,8 @@ func pick_in_sheaf() -> void:
 
 
 func start() -> bool:
+	if _mode == MODE_NEW and successor == null:
+		_box.give_new_defaults(_id)
 	_box.bring_up_to_date(_id)
 	return super() if successor == null else successor.start()
 
