@@ -22,7 +22,7 @@ cd live
 "$SHEAF" export shooter --profile gdscript --out game/ai >/dev/null 2>&1
 c++ -std=c++17 -O2 -Icpp "$PEERS/fighters.cpp" -o fighters
 ./fighters
-cp "$PEERS"/../../games/stealth/*.* "$PEERS"/../../tests/harness/levels/{chase,duel,target}.gd game
+cp "$PEERS"/../../games/stealth/*.* "$PEERS"/../../tests/harness/levels/*.gd game
 "$PEERS/../../scripts/godot" --headless --path game --import >/dev/null 2>&1
 "#;
 const ARMY: u64 = 50;

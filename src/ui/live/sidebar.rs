@@ -118,10 +118,7 @@ fn specs(ui: &mut Ui, picture: &Picture, viewer: &mut Viewer, requests: &mut Vec
     }
     let Some(list) = picked.and_then(|picked| picked.design.as_ref()).map(|design| design.watchlist()) else { return };
     if list.names().next().is_none() {
-        hint(
-            ui,
-            "No spec that one run could break is about this NPC and its mask. Write one in Prove, and it is watched here.",
-        );
+        hint(ui, "This NPC and its mask have no spec that one run could break. Write one in Prove.");
     }
     for name in list.names().filter(|name| !broken.contains_key(name)) {
         spec_title(ui, name, Icon::CircleCheck, palette(ui).good.0).on_hover_text("Not seen broken so far");
