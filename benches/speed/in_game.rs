@@ -17,8 +17,10 @@ use crate::timing::{FRAME_MILLISECONDS, milliseconds};
 use crate::workspace::{Workspace, recordings};
 
 const BUILD: &str = r#"
-("$SHEAF" init live; cd live; "$SHEAF" export shooter --profile cpp --out cpp; "$SHEAF" export sentry --out game/ai) >/dev/null 2>&1
+"$SHEAF" init live >/dev/null 2>&1
 cd live
+"$SHEAF" export shooter --profile cpp --out cpp >/dev/null 2>&1
+"$SHEAF" export sentry --out game/ai >/dev/null 2>&1
 "$SHEAF" export shooter --profile gdscript --out game/ai >/dev/null 2>&1
 c++ -std=c++17 -O2 -Icpp "$PEERS/fighters.cpp" -o fighters
 ./fighters
@@ -79,7 +81,7 @@ fn an_hour(root: &Path) {
     let [length, memory] = record(root, "hour.trace", &[&ARMY.to_string(), "3600", "fast"]);
     let each = length * 1000.0 / 60.0 / ARMY as f64;
     println!(
-        "| An hour of {ARMY} fighting shooters | {length:.0} MB on disk, {memory:.0} MB of memory | | {each:.1} KB a minute each |"
+        "| An hour of {ARMY} shooters | {length:.0} MB on disk, {memory:.0} in memory | | {each:.1} KB a minute |"
     );
 }
 

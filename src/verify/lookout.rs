@@ -1,4 +1,4 @@
-//! Checks specs, assumptions and conditions on a game's run, a moment at a time. The run need not be seen from its start.
+//! Checks specs, assumptions and conditions on a game's run, a moment at a time, and from any moment on.
 
 use std::sync::Arc;
 
