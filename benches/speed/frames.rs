@@ -43,7 +43,8 @@ impl Window {
     pub fn click(&mut self, pos: egui::Pos2) {
         self.frame(vec![egui::Event::PointerMoved(pos)]);
         for pressed in [true, false] {
-            let (button, modifiers) = (egui::PointerButton::Primary, egui::Modifiers::NONE);
+            let button = egui::PointerButton::Primary;
+            let modifiers = egui::Modifiers::NONE;
             self.frame(vec![egui::Event::PointerButton { pos, button, pressed, modifiers }]);
         }
     }

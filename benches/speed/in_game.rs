@@ -71,7 +71,8 @@ fn duel(root: &Path) {
     let length = || root.join("duel.trace").metadata().unwrap().len();
     let mut game = Process::start(&mut godot(root, "duel.gd"));
     game.wait_for("It wandered: true");
-    let (began, first_length) = (Instant::now(), length());
+    let began = Instant::now();
+    let first_length = length();
     game.wait_for("It fights: true");
     let each = (length() - first_length) as f64 / 1000.0 * 60.0 / began.elapsed().as_secs_f64();
     println!("| A minute of a shooter's duel in Godot | {each:.1} KB | 50 KB | {:.2} |", each / 50.0);
@@ -121,7 +122,8 @@ fn frames_with_a_thousand(root: &Path) {
         window.frame_at_60_hz();
         assert!(waiting.elapsed().as_secs() < 100, "the game did not come");
     }
-    let (began, first_age) = (Instant::now(), age(&window));
+    let began = Instant::now();
+    let first_age = age(&window);
     let mut times = Vec::from_iter((0..2400).map(|_| window.frame_at_60_hz()));
     assert!(age(&window) - first_age > 0.97 * began.elapsed().as_millis() as f64, "Sheaf must keep up with the game");
     assert_eq!(window.live_picture().rows.iter().filter(|row| row.standing == Standing::InStep).count(), 1000);
