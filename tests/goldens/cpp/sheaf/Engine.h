@@ -288,10 +288,34 @@ struct Restored {
     Ints found{};
 };
 
-/** A recorded NPC keeps its trace here too, so that no NPC is larger for the chance of being recorded. */
+/** What an event touches of it lies in one line of the cache. */
 struct alignas(64) Recording {
     Trace* trace = nullptr;
     Tape tape;
+};
+
+/** A trace, or with the lowest bit set a recording. So no NPC is larger for the chance of being recorded. */
+class Outlet {
+public:
+    bool IsRecorded() const { return SHEAF_LIVE && (address_ & 1) != 0; }
+    Recording& GetRecording() const { return *reinterpret_cast<Recording*>(address_ - 1); }
+    Trace* GetTrace() const { return IsRecorded() ? GetRecording().trace : reinterpret_cast<Trace*>(address_); }
+
+    void SetTrace(Trace* trace) {
+        if (IsRecorded()) {
+            GetRecording().trace = trace;
+        } else {
+            address_ = reinterpret_cast<std::uintptr_t>(trace);
+        }
+    }
+
+    void SetRecording(Recording* recording) {
+        recording->trace = GetTrace();
+        address_ = reinterpret_cast<std::uintptr_t>(recording) + 1;
+    }
+
+private:
+    std::uintptr_t address_ = 0;
 };
 
 inline int IdentityOf(const Value& object) { return static_cast<int>(object.objectHash() & 0x7fffffff); }
@@ -451,7 +475,7 @@ public:
 
     /** It may be given between any two frames, and a replay begins there. Null ends the tracing. */
     void SetTrace(Trace* trace) {
-        (isRecorded_ ? outlet_.recording->trace : outlet_.trace) = trace;
+        outlet_.SetTrace(trace);
         TraceHasChanged();
     }
 
@@ -494,10 +518,10 @@ protected:
 #ifdef SHEAF_NO_TRACE
     static constexpr bool IsTraced() { return false; }
 #else
-    bool IsTraced() const { return (IsRecorded() ? outlet_.recording->trace : outlet_.trace) != nullptr; }
+    bool IsTraced() const { return outlet_.GetTrace() != nullptr; }
 #endif
 
-    bool IsRecorded() const { return SHEAF_LIVE && isRecorded_; }
+    bool IsRecorded() const { return outlet_.IsRecorded(); }
 
     bool IsActiveAt(int state) const {
         int number = Slot(Tables::STATES[4 * state + 1]);
@@ -2323,11 +2347,7 @@ private:
         }
     }
 
-    void SetRecording(Recording* recording) {
-        recording->trace = outlet_.trace;
-        outlet_.recording = recording;
-        isRecorded_ = true;
-    }
+    void SetRecording(Recording* recording) { outlet_.SetRecording(recording); }
 
     Charts& Self() { return static_cast<Charts&>(*this); }
     int HeardNow() { return Self().HeardNow(); }
@@ -2452,8 +2472,8 @@ private:
         return spares;
     }
 
-    Trace& Tracer() { return *(IsRecorded() ? outlet_.recording->trace : outlet_.trace); }
-    Tape& OwnTape() { return outlet_.recording->tape; }
+    Trace& Tracer() { return *outlet_.GetTrace(); }
+    Tape& OwnTape() { return outlet_.GetRecording().tape; }
     static bool FitsSingle(double number) { return std::fabs(number) < 1e38 && static_cast<float>(number) == number; }
 
     static std::string_view LabelOf(const Value& object) {
@@ -2517,7 +2537,6 @@ private:
     }
 
     typename Tables::MaskNumber mask;
-    bool isRecorded_ = false;
     std::uint8_t mode = ModeNew;
     KeptIf<Tables::HAS_TIMERS, bool> isTimerSet{};
     /** In the order in which they fire. */
@@ -2533,11 +2552,7 @@ protected:
 
 private:
     Frame* frame_ = nullptr;
-
-    union {
-        Trace* trace = nullptr;
-        Recording* recording;
-    } outlet_;
+    Outlet outlet_;
 };
 
 }  // namespace engine_parts
