@@ -39,37 +39,37 @@ pub fn recorded_and_followed(folder: &Path) {
     reload(root);
 }
 
-fn attach(root: &Path, project: &str, record: &str) -> Process {
+/// With the port on which it listens.
+fn attach(root: &Path, project: &str, record: &str) -> (Process, String) {
     let mut command = Command::new("/usr/bin/time");
-    command.args(["-f", "peak %M", env!("CARGO_BIN_EXE_sheaf"), "attach", project, "--record", record]);
+    command.args(["-f", "peak %M", env!("CARGO_BIN_EXE_sheaf"), "attach", project, "--port", "0", "--record", record]);
     let mut sheaf = Process::start(command.current_dir(root));
-    sheaf.wait_for("Listening");
-    sheaf
+    let line = sheaf.wait_for("Listening");
+    let (_, rest) = line.split_once(':').unwrap();
+    (sheaf, rest.chars().take_while(char::is_ascii_digit).collect())
 }
 
 /// The length of the recording, and the most memory that Sheaf took, in MB.
 fn record(root: &Path, file: &str, arguments: &[&str]) -> [f64; 2] {
-    let mut sheaf = attach(root, "shooter", file);
-    assert!(
-        Command::new(root.join("fighters")).arg(DEFAULT_PORT.to_string()).args(arguments).status().unwrap().success()
-    );
+    let (mut sheaf, port) = attach(root, "shooter", file);
+    assert!(Command::new(root.join("fighters")).arg(port).args(arguments).status().unwrap().success());
     let kilobytes: f64 = sheaf.wait_for("peak ")["peak ".len()..].parse().unwrap();
     assert!(sheaf.printed.iter().all(|line| !line.starts_with("warning")), "{:?}", sheaf.printed);
     [root.join(file).metadata().unwrap().len() as f64 / 1e6, kilobytes / 1e3]
 }
 
-fn godot(root: &Path, script: &str) -> Command {
+fn godot(root: &Path, script: &str, port: &str) -> Command {
     let mut godot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/godot"));
-    godot.args(["--headless", "--path", "game", "-s", script]).env("SHEAF_LIVE", DEFAULT_PORT.to_string());
+    godot.args(["--headless", "--path", "game", "-s", script]).env("SHEAF_LIVE", port);
     godot.current_dir(root);
     godot
 }
 
 /// The growth of the recording in the first three seconds of the fight, with the frames around the record.
 fn duel(root: &Path) {
-    let _sheaf = attach(root, "shooter", "duel.trace");
+    let (_sheaf, port) = attach(root, "shooter", "duel.trace");
     let length = || root.join("duel.trace").metadata().unwrap().len();
-    let mut game = Process::start(&mut godot(root, "duel.gd"));
+    let mut game = Process::start(&mut godot(root, "duel.gd", &port));
     game.wait_for("It wandered: true");
     let began = Instant::now();
     let first_length = length();
@@ -138,8 +138,8 @@ fn frames_with_a_thousand(root: &Path) {
 
 /// From the chart's file being written to the game's entering the new state.
 fn reload(root: &Path) {
-    let _sheaf = attach(root, "sentry", "chase.trace");
-    let mut game = Process::start(&mut godot(root, "chase.gd"));
+    let (_sheaf, port) = attach(root, "sentry", "chase.trace");
+    let mut game = Process::start(&mut godot(root, "chase.gd", &port));
     game.wait_for("SentryBrain.fighting");
     let path = root.join("projects/sentry/instances/SentryBrain/SentryBrain.scxml");
     let sound = std::fs::read_to_string(&path).unwrap();
