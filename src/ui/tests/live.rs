@@ -31,8 +31,12 @@ impl Window {
         self.harness.run_steps(10);
     }
 
+    /// The field is given the focus by its name, since the game's news may move it from under a click.
+    #[track_caller]
     fn tap_and_enter(&mut self, field: &str, text: &str) {
-        self.tap(field);
+        self.wait_until(|window| window.shows(field));
+        self.harness.query_all_by_label(field).last().unwrap().focus();
+        self.harness.run_steps(3);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(text.to_owned()));
         self.harness.run_steps(2);
@@ -83,7 +87,8 @@ fn a_game_is_tuned_paused_and_made_a_scenario_by_mouse() {
     window.wait_until(|window| !window.shows("Keep range"));
     window.tap_and_enter("VisionCone.range", "14");
     window.tap("Keep range");
-    window.wait_until(|window| window.read("projects/sentry/settings/VisionCone.ron").contains(r#""range": "14""#));
+    window.wait_until(|window| window.shows("Saved: set range") && !window.shows("Keep range"));
+    assert!(window.read("projects/sentry/settings/VisionCone.ron").contains(r#""range": "14""#));
 
     window.tap("Breakpoints");
     window.tap_and_enter("Condition", "Vitals.helth < 1");
@@ -96,11 +101,13 @@ fn a_game_is_tuned_paused_and_made_a_scenario_by_mouse() {
 
     window.tap("Save as a scenario…");
     window.tap_and_enter("Name", "hurt in a chase");
-    window.wait_until(|window| window.path("projects/sentry/scenarios/hurt in a chase.ron").exists());
+    // The dialog takes all clicks until the window has heard that the file is written.
+    window.wait_until(|window| window.shows("Saved: save the scenario"));
     window.tap("Go on");
+    window.wait_until(|window| !window.picture().is_paused);
     window.tap_and_enter("Payload of on_health", "0.1");
-    assert_eq!(game.finish(), Some(0));
     window.wait_until(|window| window.shows("YardSentry: gone: fleeing"));
+    assert_eq!(game.finish(), Some(0));
 
     window.tap("Listening and recordings");
     window.tap("Stop listening");
